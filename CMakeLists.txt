@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  pathground
+  VERSION 1.0.0
+  DESCRIPTION "Bakes a road network into a heightmap"
+  LANGUAGES C CXX)
+
+option(PATHGROUND_TESTS "Build the tests, the examples and the tools that they use" OFF)
+option(PATHGROUND_WERROR "Treat compiler warnings as errors" OFF)
+option(PATHGROUND_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+set(PATHGROUND_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(GNUInstallDirs)
+include(scripts/cmake/Dependencies.cmake)
+
+# Fused multiply-adds would make heights differ from one processor to the next.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${PATHGROUND_WERROR}>:-Werror>)
+if(PATHGROUND_SANITIZE)
+  add_compile_options(-fsanitize=${PATHGROUND_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${PATHGROUND_SANITIZE})
+endif()
+if(PATHGROUND_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(apps)
+if(PATHGROUND_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+#include "pathground/roads/config.h"
+
+#include "flags.h"
+
+namespace pathground::cli {
+
+Action define_config(CLI::App& command) {
+    const auto flags = std::make_shared<SettingsFlags>();
+    command.description("Print the settings, ready to edit and pass as --config");
+    command.footer("Example:\n  pathground config > settings.json");
+    flags->add_to(command);
+    return [flags] {
+        Settings settings = default_settings();
+        flags->apply(settings);
+        std::fputs(config_text(settings).c_str(), stdout);
+        return done;
+    };
+}
+
+}  // namespace pathground::cli

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include "flags.h"
+#include "pathground/bake/bake.h"
+#include "terminal.h"
+
+namespace pathground::cli {
+namespace {
+
+struct Flags {
+    BakeRequest request;
+    MapFlags map;
+    SettingsFlags settings;
+    RoadFlags roads;
+    RunFlags run;
+    bool strict = false;
+};
+
+void summarise(const BakeRequest& request, const BakeResult& result) {
+    const Measures& measures = result.measures;
+    const auto volume = [](double cubic_metres) {
+        return with_commas(static_cast<uint64_t>(std::llround(cubic_metres)));
+    };
+    say(fmt::format("{}: {}, {:.2f} km, {}", request.output.string(), counted(result.roads, "road"),
+                    result.length / 1000, counted(result.junctions, "junction")));
+    say(fmt::format("  {} changed: cut {} m3, fill {} m3", counted(measures.changed_texels, "texel"),
+                    volume(measures.cut), volume(measures.fill)));
+    if (std::isfinite(measures.clearance))
+        say(fmt::format("  least clearance {:.3f} m, widest edge gap {:.3f} m", measures.clearance,
+                        measures.edge_gap));
+    std::string defaults;
+    const auto note = [&](size_t count, std::string_view noun, const std::string& what) {
+        if (count > 0)
+            defaults += fmt::format("{}{} {}", defaults.empty() ? "  " : "; ", counted(count, noun), what);
+    };
+    note(result.default_tiers, "road", fmt::format("took the default tier ({})", request.road_options.tier));
+    note(result.default_widths, "road", "took the default width");
+    note(result.skipped, "feature", "skipped");
+    if (!defaults.empty()) say(defaults);
+    if (result.made_finer)
+        say("  written with finer samples than the input's, which were too coarse for a road");
+    if (!result.wrote_maps)
+        say("  up to date: the map was not rewritten");
+    else if (result.blocks_kept > 0)
+        say(fmt::format("  {} of {} kept from the last bake", with_commas(result.blocks_kept),
+                        counted(result.blocks, "block")));
+}
+
+ExitCode run(Flags& flags) {
+    BakeRequest& request = flags.request;
+    request.open = flags.map.options();
+    request.roads = flags.roads.paths();
+    request.config = flags.settings.config;
+    request.progress = progress_bar(flags.run.quiet);
+    flags.settings.apply(request.settings);
+    flags.roads.apply(request.road_options);
+    const BakeResult result = bake(request);
+    const bool fails = flags.strict && !result.warnings.empty();
+    if (!flags.run.quiet) summarise(request, result);
+    if (!flags.run.quiet || fails) say_warnings(result.warnings, result.frame);
+    return fails ? check_failed : done;
+}
+
+}  // namespace
+
+Action define_conform(CLI::App& command) {
+    const auto flags = std::make_shared<Flags>();
+    BakeRequest& request = flags->request;
+    command.description("Bake roads into a heightmap");
+    command.footer("Example:\n  pathground conform in.tif roads.geojson out.tif --mesh roads.glb");
+    add_path(command, "IN", request.input, "A heightmap, or a folder of tiles")->required();
+    add_path(command, "ROADS", flags->roads.first,
+             "GeoJSON, plain JSON, GeoPackage, Shapefile, OSM, GPX or OBJ")
+        ->required();
+    add_path(command, "OUT", request.output, "The baked map or folder; it may be IN")->required();
+    flags->settings.add_to(command);
+    add_switch(command, "--strict", "Exit with 1 if there is any warning",
+               [flags = flags.get()] { flags->strict = true; });
+    add_switch(command, "--overwrite", "Replace an OUT that could not be made again",
+               [&] { request.overwrite = true; });
+    add_switch(command, "--keep-type", "Keep coarse samples, and do not make them finer",
+               [&] { request.keep_type = true; });
+    add_path(command, "--only", request.only, "Bake one tile of a folder, into a separate OUT");
+    add_text(command, "--tile", "N", "The side of a work tile, and of those in the report (256)",
+             [&](const std::string& text) { request.tile = floor_int(parse_in_range(text, 1, 1e6)); });
+    add_run_flags(command, flags->run);
+    for (auto* option :
+         {add_path(command, "--report", request.extras.report,
+                   "Volumes, clearance, warnings and changed tiles, as JSON"),
+          add_path(command, "--mesh", request.extras.mesh, "The road surfaces, as .obj or .glb"),
+          add_path(command, "--centerlines", request.extras.centerlines, "The solved 3D lines, as GeoJSON"),
+          add_path(command, "--masks", request.extras.masks,
+                   "Road, shoulder, cut and fill coverage, as .tif or .png"),
+          add_path(command, "--colormap", request.extras.colormap,
+                   "Colour by height, with the roads, as .png or .tif")})
+        option->group("More outputs");
+    flags->roads.add_to(command);
+    flags->map.add_to(command, true);
+    return [flags] { return run(*flags); };
+}
+
+}  // namespace pathground::cli

@@ -1,0 +1,208 @@
+#include "flags.h"
+
+#include <fmt/ranges.h>
+#include <tbb/global_control.h>
+
+#include "pathground/core/error.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
+#include "pathground/roads/config.h"
+
+namespace pathground::cli {
+namespace {
+
+template <class T>
+CLI::Option* add_choice(CLI::App& command, const std::string& name,
+                        const std::vector<std::pair<std::string, T>>& choices, std::optional<T>& value,
+                        const std::string& help) {
+    std::vector<std::string> names;
+    for (const auto& choice : choices) names.push_back(choice.first);
+    return add_text(command, name, fmt::format("{}", fmt::join(names, "|")), help,
+                    [=, &value](const std::string& text) {
+                        const auto found = std::find(names.begin(), names.end(), folded(text));
+                        if (found == names.end())
+                            fail("there is no {}; {}", in_quotes(text), suggestion(folded(text), names));
+                        value = choices[static_cast<size_t>(found - names.begin())].second;
+                    });
+}
+
+/// Puts the options that `define` adds under a heading of the help.
+void under_heading(CLI::App& command, const std::string& heading, const std::function<void()>& define) {
+    const std::string usual = command.option_defaults()->get_group();
+    command.option_defaults()->group(heading);
+    define();
+    command.option_defaults()->group(usual);
+}
+
+void add_layout_flags(CLI::App& command, MapOptions& map, std::vector<double>& origin) {
+    add_text(command, "--size", "WxH", "Columns and rows of a RAW that is not square",
+             [&](const std::string& text) {
+                 const auto sides = parse_numbers(text, "xX", 1, 2);
+                 for (const double side : sides)
+                     if (side != std::floor(side) || side < 2 || side > limits::map_side)
+                         fail("give whole numbers from 2 to the limit of {}", limits::map_side);
+                 map.size = {floor_int(sides.front()), floor_int(sides.back())};
+             });
+    add_text(command, "--cell", "M", "Metres between samples (1)", [&](const std::string& text) {
+        map.cell = parse_in_range(text, limits::smallest_cell, limits::largest_cell);
+    });
+    add_text(command, "--origin", "X,Y[,Z]", "The place of the first sample (0,0)",
+             [&](const std::string& text) { origin = parse_numbers(text, ",", 2, 3); });
+    add_choice<bool>(command, "--byte-order", {{"little", false}, {"big", true}}, map.big_endian,
+                     "Of a RAW (little)");
+    add_switch(command, "--flip-y", "The first row has the largest y", [&] { map.flip_y = true; });
+}
+
+void add_height_flags(CLI::App& command, MapOptions& map) {
+    add_text(command, "--height-range", "MIN:MAX", "The heights of samples 0 and 65535",
+             [&](const std::string& text) {
+                 const auto range = parse_numbers(text, ":", 2, 2);
+                 if (range[0] >= range[1]) fail("MIN must be below MAX");
+                 map.height_range = {range[0], range[1]};
+             });
+    add_choice<double>(command, "--height-unit", {{"m", 1}, {"ft", 0.3048}, {"us-ft", 1200.0 / 3937}},
+                       map.height_unit, "Overrides the file's");
+    add_choice<Engine>(
+        command, "--engine",
+        {{"unity", Engine::unity}, {"unreal", Engine::unreal}, {"terrain3d", Engine::terrain3d}}, map.engine,
+        "Read samples as this engine does");
+    add_text(command, "--z-scale", "N", "Unreal's landscape Z scale (100)",
+             [&](const std::string& text) { map.z_scale = parse_in_range(text, 1e-3, 1e6); });
+    add_choice<Axes>(command, "--axes",
+                     {{"unity", Axes::unity}, {"godot", Axes::godot}, {"unreal", Axes::unreal}}, map.axes,
+                     "Plain JSON, OBJ and --origin are in this engine's world");
+}
+
+}  // namespace
+
+CLI::Option* add_text(CLI::App& command, const std::string& name, const std::string& type,
+                      const std::string& help, const std::function<void(const std::string&)>& take) {
+    const auto callback = [=](const CLI::results_t& values) {
+        for (const std::string& value : values) within(name, [&] { take(value); });
+        return true;
+    };
+    return command.add_option(name, callback, help)->type_name(type);
+}
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, Path& path, const std::string& help,
+                      const std::string& type) {
+    return add_text(command, name, name.starts_with('-') ? type : "", help, [&path](const std::string& text) {
+        if (text.empty()) fail("the path is empty; name a file");
+        path = text;
+    });
+}
+
+CLI::Option* add_switch(CLI::App& command, const std::string& name, const std::string& help,
+                        const std::function<void()>& take) {
+    return command.add_flag_callback(name, take, help);
+}
+
+std::vector<double> parse_numbers(const std::string& text, const char* separators, size_t least,
+                                  size_t most) {
+    std::vector<double> numbers;
+    for (const std::string_view word : split(text, separators))
+        numbers.push_back(parse_number(word).value_or(unknown));
+    if (numbers.size() < least || numbers.size() > most ||
+        !std::all_of(numbers.begin(), numbers.end(), known))
+        fail("{} is not {}", in_quotes(text),
+             most == 1 ? "a number" : fmt::format("the right count of numbers split by '{}'", separators[0]));
+    return numbers;
+}
+
+double parse_in_range(const std::string& text, double low, double high) {
+    const double number = parse_numbers(text, "", 1, 1)[0];
+    if (number < low || number > high) fail("give a number from {:g} to {:g}", low, high);
+    return number;
+}
+
+void add_run_flags(CLI::App& command, RunFlags& flags) {
+    add_text(command, "--threads", "N", "Use at most this many threads (all)", [&](const std::string& text) {
+        const auto threads = static_cast<size_t>(parse_in_range(text, 1, 4096));
+        flags.thread_limit =
+            std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+    });
+    add_switch(command, "-q,--quiet", "Print no summary, progress or warnings", [&] { flags.quiet = true; });
+}
+
+void MapFlags::add_to(CLI::App& command, bool reads_base) {
+    under_heading(command, "History", [&] {
+        add_path(command, "--history", options_.history, "Keep restore files in this folder", "DIR");
+        if (!reads_base) return;
+        auto* as_base = add_switch(command, "--as-base", "Take the map as new ground",
+                                   [&] { options_.edits = Edits::as_base; });
+        add_switch(command, "--as-sculpt", "Take every edit since the bake as sculpting", [&] {
+            options_.edits = Edits::as_sculpt;
+        })->excludes(as_base);
+    });
+    under_heading(command, "Heightmap (a baked map remembers these)", [&] {
+        add_layout_flags(command, options_.map, origin_);
+        add_height_flags(command, options_.map);
+    });
+}
+
+OpenOptions MapFlags::options() const {
+    OpenOptions options = options_;
+    if (origin_.empty()) return options;
+    const Axes axes = options.map.axes.value_or(Axes::map);
+    // Two numbers are the two level axes, whatever the engine calls them.
+    const Vec3 origin = origin_.size() == 3 ? Vec3{origin_[0], origin_[1], origin_[2]}
+                        : is_y_up(axes)     ? Vec3{origin_[0], 0, origin_[1]}
+                                            : Vec3{origin_[0], origin_[1], 0};
+    if (length(origin) > limits::coordinate)
+        fail("--origin: give a place within {:g} of 0", limits::coordinate);
+    options.map.origin = user_to_map(axes, origin);
+    return options;
+}
+
+void SettingsFlags::add_to(CLI::App& command) {
+    add_path(command, "--config", config, "Settings, as pathground config prints them");
+    add_text(command, "--bed", "M", "The least height of a road over the ground (0.05)",
+             [&](const std::string& text) { bed = parse_in_range(text, 0, limits::bed); });
+}
+
+void SettingsFlags::apply(Settings& settings) const {
+    if (!config.empty()) settings = read_config(config);
+    settings.bed = bed.value_or(settings.bed);
+}
+
+void RoadFlags::add_to(CLI::App& command) {
+    const auto add_word = [&](const char* name, const char* type, const char* help,
+                              std::string RoadOptions::*member) {
+        add_text(command, name, type, help, [this, member](const std::string& text) {
+            changes.emplace_back([=](RoadOptions& options) { options.*member = text; });
+        });
+    };
+    under_heading(command, "Roads", [&] {
+        add_text(command, "--roads", "FILE", "Another file of roads; may be repeated",
+                 [&](const std::string& text) { more.emplace_back(text); })
+            ->take_all();
+        add_word("--roads-crs", "CRS", "The CRS of GIS roads, such as EPSG:4326", &RoadOptions::crs);
+        add_word("--tier", "NAME", "For roads with no tier or class (road)", &RoadOptions::tier);
+        add_word("--tier-field", "NAME", "The field that holds each road's tier or class",
+                 &RoadOptions::tier_field);
+        add_word("--width-field", "NAME", "The field that holds each road's width",
+                 &RoadOptions::width_field);
+        add_word("--groups", "PATTERN", "The groups of an OBJ to use, such as 'track*,pit'",
+                 &RoadOptions::groups);
+        add_switch(command, "--drape", "Ignore the roads' own heights",
+                   [&] { changes.emplace_back([](RoadOptions& options) { options.drape = true; }); });
+        add_text(command, "--z-nodata", "V,...", "Heights that stand for unknown",
+                 [&](const std::string& text) {
+                     changes.emplace_back([markers = parse_numbers(text, ",", 1, 100)](RoadOptions& options) {
+                         options.z_no_data = markers;
+                     });
+                 });
+    });
+}
+
+std::vector<Path> RoadFlags::paths() const {
+    std::vector<Path> all = more;
+    if (!first.empty()) all.insert(all.begin(), first);
+    return all;
+}
+
+void RoadFlags::apply(RoadOptions& options) const {
+    for (const auto& change : changes) change(options);
+}
+
+}  // namespace pathground::cli

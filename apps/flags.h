@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include "command.h"
+#include "pathground/bake/terrain.h"
+
+/// The flags that several commands share.
+namespace pathground::cli {
+
+/// Every flag takes its value as text through this, so that all of them are read by the same strict rules.
+CLI::Option* add_text(CLI::App& command, const std::string& name, const std::string& type,
+                      const std::string& help, const std::function<void(const std::string&)>& take);
+CLI::Option* add_path(CLI::App& command, const std::string& name, Path& path, const std::string& help,
+                      const std::string& type = "FILE");
+CLI::Option* add_switch(CLI::App& command, const std::string& name, const std::string& help,
+                        const std::function<void()>& take);
+
+/// From `least` to `most` numbers, split by any of `separators`.
+std::vector<double> parse_numbers(const std::string& text, const char* separators, size_t least, size_t most);
+double parse_in_range(const std::string& text, double low, double high);
+
+struct RunFlags {
+    bool quiet = false;
+    std::shared_ptr<void> thread_limit;
+};
+
+/// --threads and --quiet.
+void add_run_flags(CLI::App& command, RunFlags& flags);
+
+/// How to read a heightmap, and --history.
+class MapFlags {
+public:
+    /// With `reads_base`, also --as-base and --as-sculpt.
+    void add_to(CLI::App& command, bool reads_base);
+    OpenOptions options() const;
+
+private:
+    OpenOptions options_;
+    std::vector<double> origin_;
+};
+
+/// --config and --bed.
+struct SettingsFlags {
+    Path config;
+    std::optional<double> bed;
+
+    void add_to(CLI::App& command);
+    void apply(Settings& settings) const;
+};
+
+/// --roads, and how to read roads.
+struct RoadFlags {
+    Path first;
+    std::vector<Path> more;
+    std::vector<std::function<void(RoadOptions&)>> changes;
+
+    void add_to(CLI::App& command);
+    std::vector<Path> paths() const;
+    void apply(RoadOptions& options) const;
+};
+
+}  // namespace pathground::cli

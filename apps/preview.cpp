@@ -1,0 +1,36 @@
+#include "pathground/bake/preview.h"
+
+#include "flags.h"
+#include "terminal.h"
+
+namespace pathground::cli {
+namespace {
+
+struct Flags {
+    PreviewRequest request;
+    MapFlags map;
+    RunFlags run;
+};
+
+}  // namespace
+
+Action define_preview(CLI::App& command) {
+    const auto flags = std::make_shared<Flags>();
+    PreviewRequest& request = flags->request;
+    command.description("Draw the relief before and after, with roads, cut and fill, and warnings");
+    command.footer("Example:\n  pathground preview out.tif junction.png --window 120,340,200");
+    add_path(command, "BAKED", request.baked, "A baked map or folder")->required();
+    add_path(command, "OUT", request.picture, "The PNG to write")->required();
+    add_text(command, "--window", "X0,Y0,X1,Y1", "Zoom to two corners, or to X,Y,METRES",
+             [&](const std::string& text) { request.window = parse_numbers(text, ",", 3, 4); });
+    add_run_flags(command, flags->run);
+    flags->map.add_to(command, true);
+    return [flags] {
+        flags->request.open = flags->map.options();
+        flags->request.progress = progress_bar(flags->run.quiet);
+        preview(flags->request);
+        return done;
+    };
+}
+
+}  // namespace pathground::cli

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "flags.h"
+#include "pathground/bake/report.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
+#include "terminal.h"
+
+namespace pathground::cli {
+namespace {
+
+struct Flags {
+    VerifyRequest request;
+    Path report;
+    MapFlags map;
+    RunFlags run;
+};
+
+ExitCode run(Flags& flags) {
+    flags.request.open = flags.map.options();
+    flags.request.progress = progress_bar(flags.run.quiet);
+    const Verdict verdict = verify(flags.request);
+    if (!flags.report.empty()) write_report(flags.report, report_text(verdict), verdict.inputs);
+
+    const auto place = [&](const Verdict::Finding& finding) {
+        return fmt::format("road {} at {}", in_quotes(finding.road),
+                           describe_place(verdict.frame, finding.clearance.at));
+    };
+    if (std::isfinite(verdict.least.metres))
+        print(fmt::format("clearance {:.4f} m, for a bed of {:g} m: {}", verdict.least.metres, verdict.bed,
+                          verdict.failures.empty() ? "ok" : "the promise is broken"));
+    else
+        print("no road lies over the ground: ok");
+    print_some(verdict.failures.size(), [&](size_t i) {
+        return fmt::format("failure: {}: clearance {:.4f} m", place(verdict.failures[i]),
+                           verdict.failures[i].clearance.metres);
+    });
+    print_some(verdict.exempt.size(), [&](size_t i) {
+        return fmt::format("exempt: {}: {}", name_of(verdict.exempt[i].exemption), place(verdict.exempt[i]));
+    });
+    return verdict.failures.empty() ? done : check_failed;
+}
+
+}  // namespace
+
+Action define_verify(CLI::App& command) {
+    const auto flags = std::make_shared<Flags>();
+    VerifyRequest& request = flags->request;
+    command.description("Measure, on the file as written, that the ground stays under the roads");
+    command.footer("Example:\n  pathground verify out.tif --report verify.json");
+    add_path(command, "BAKED", request.baked, "A baked map or folder")->required();
+    add_path(command, "SURFACE", request.surface, "An OBJ to measure against (the bake's own surfaces)");
+    add_text(command, "--bed", "M", "The clearance to require (the bake's)",
+             [&](const std::string& text) { request.bed = parse_in_range(text, 0, limits::bed); });
+    add_text(command, "--groups", "PATTERN", "The groups of the OBJ to use",
+             [&](const std::string& text) { request.groups = text; });
+    add_path(command, "--report", flags->report, "Every failure and exemption, as JSON");
+    add_run_flags(command, flags->run);
+    flags->map.add_to(command, false);
+    return [flags] { return run(*flags); };
+}
+
+}  // namespace pathground::cli

@@ -1,0 +1,79 @@
+#include "pathground/bake/bake.h"
+
+#include "pathground/bake/extras.h"
+#include "pathground/bake/maps.h"
+#include "pathground/bake/reuse.h"
+#include "pathground/conform/faults.h"
+#include "pathground/core/files.h"
+#include "pathground/roads/read.h"
+
+namespace pathground {
+namespace {
+
+/// An input that shares its name with the output cannot also own the restore file of that name in --history.
+OpenOptions options_for_input(const BakeRequest& request) {
+    OpenOptions options = request.open;
+    const bool shares_names = std::filesystem::is_directory(request.input) ||
+                              resolved(request.input).filename() == resolved(request.output).filename();
+    if (shares_names && !same_file(request.input, request.output)) options.history.clear();
+    return options;
+}
+
+BakeResult summarise(const World& world, const Network& network, const Design& design,
+                     const std::vector<Destination>& destinations) {
+    BakeResult result{world.frame,           {},
+                      design.roads,          design.junctions,
+                      network.default_tiers, network.default_widths,
+                      network.skipped,       design.length};
+    for (const Terrain& terrain : world.terrains) result.terrains.push_back(terrain.name());
+    for (const Destination& destination : destinations)
+        result.terrains[destination.terrain] = destination.path.filename().string();
+    const FileFacts &before = world.terrains[destinations[0].terrain].info.file,
+                    &after = destinations[0].info.file;
+    result.made_finer = sample_size(before.type) < sample_size(after.type) ||
+                        (is_whole(before.type) && !is_whole(after.type));
+    result.warnings = design.warnings;
+    return result;
+}
+
+}  // namespace
+
+BakeResult bake(const BakeRequest& request) {
+    settle(request.input);
+    const auto [subject, is_folder] = subject_of(request);
+    Transaction transaction(subject, is_folder, !request.only.empty());
+
+    World world(request.input, options_for_input(request));
+    world.audit_all(request.open.edits);
+    const Network network = read_roads(request.roads, world.frame, request.settings, request.road_options);
+    require_distinct_files(request, world, network);
+    std::vector<Destination> destinations = plan_destinations(request, world);
+    parallel_for(destinations.size(),
+                 [&](size_t i) { world.require_borders_agree(destinations[i].terrain); });
+    compare_bases(request, world, destinations);
+
+    const Grid& grid = world.frame.grid;
+    const Window baked =
+        request.only.empty() ? grid.window() : world.terrains[destinations[0].terrain].window;
+    Sampler sampler(world, destinations);
+    Site site{grid, world.storage, request.settings.bed, std::ref(sampler)};
+    if (!request.only.empty()) site.focus = grid.box(baked.grown(halo));
+    const Design roads = design(network, site, !request.extras.centerlines.empty());
+
+    const Scene scene(roads.footprints, grid);
+    Job job{request, world, scene};
+    for (const Terrain& terrain : world.terrains) job.terrains.push_back(terrain.window);
+    describe_bakes(request, world, network, roads, destinations);
+    find_kept_blocks(world, scene, destinations);
+
+    BakeResult result = summarise(world, network, roads, destinations);
+    write_maps(job, sampler, destinations, transaction, result);
+    for (Warning& warning : warnings_from(result.measures, scene))
+        result.warnings.push_back(std::move(warning));
+    write_extras(job, baked, network, roads, result, transaction);
+    world.require_all_unchanged();
+    transaction.commit();
+    return result;
+}
+
+}  // namespace pathground

@@ -1,0 +1,90 @@
+#include "pathground/bake/sample.h"
+
+#include <utility>
+
+#include "pathground/bake/sampler.h"
+#include "pathground/core/error.h"
+#include "pathground/core/files.h"
+#include "pathground/core/text.h"
+#include "pathground/history/transaction.h"
+
+namespace pathground {
+namespace {
+
+bool is_as_written(const World& world, BlockId id) {
+    const Terrain& terrain = world.terrains[id.terrain];
+    if (!terrain.record || terrain.record->blocks[id.block].edits_size == 0) return true;
+    return hash_bytes(world.block(id)->now.bytes) == terrain.record->blocks[id.block].samples_hash;
+}
+
+std::vector<std::string> columns_of(std::string_view line) {
+    // Spreadsheets that write a decimal comma split their columns with semicolons or tabs.
+    const bool has_decimal_comma = line.find_first_of(";\t") != std::string_view::npos;
+    std::vector<std::string> columns;
+    for (const std::string_view word :
+         split(line.substr(0, line.find('#')), has_decimal_comma ? ";\t \"" : ", \"")) {
+        std::string& column = columns.emplace_back(word);
+        std::replace(column.begin(), column.end(), ',', '.');
+    }
+    return columns;
+}
+
+}  // namespace
+
+std::vector<SampledHeight> sample(const Path& baked, std::span<const Vec2> places,
+                                  const OpenOptions& options) {
+    settle(baked);
+    World world(baked, options);
+    const Frame& frame = world.frame;
+    std::vector<Vec2> in_plan;
+    for (const Vec2 place : places) in_plan.push_back(user_to_plan(frame, place));
+    const auto by_block = bin_places(world, in_plan, true);
+    const std::vector<std::pair<BlockId, std::vector<uint32_t>>> bins(by_block.begin(), by_block.end());
+
+    std::vector<SampledHeight> heights(places.size());
+    const double units = user_units(frame.axes) / frame.height_unit;
+    const auto edited = parallel_map(bins.size(), [&](size_t i) {
+        TexelReader base(world, Layer::base), now(world, Layer::now);
+        for (const uint32_t k : bins[i].second)
+            heights[k] = {bilinear(frame.grid, in_plan[k], base) * units,
+                          bilinear(frame.grid, in_plan[k], now) * units};
+        return is_as_written(world, bins[i].first) ? 0 : 1;
+    });
+    // Only if the base rests on a guess is the whole map read, to see whether the guess is sound.
+    if (std::find(edited.begin(), edited.end(), 1) != edited.end()) world.audit_all(options.edits);
+    world.require_all_unchanged();
+    return heights;
+}
+
+std::vector<Vec2> read_places(const Path& path) {
+    const std::string text = read_text(path);
+    std::vector<Vec2> places;
+    std::array<size_t, 2> at{0, 1};
+    bool is_first = true;
+    for (const std::string_view line : split(text, "\r\n")) {
+        const std::vector<std::string> columns = columns_of(line);
+        if (columns.empty()) continue;
+        const auto is_number = [](const std::string& column) { return parse_number(column).has_value(); };
+        if (std::exchange(is_first, false) && std::none_of(columns.begin(), columns.end(), is_number) &&
+            folded(columns[0]) != "nan") {
+            const auto column = [&](const char* name) {
+                return static_cast<size_t>(std::find_if(columns.begin(), columns.end(),
+                                                        [&](const auto& c) { return folded(c) == name; }) -
+                                           columns.begin());
+            };
+            if (std::max(column("x"), column("y")) < columns.size()) at = {column("x"), column("y")};
+            continue;
+        }
+        const auto number = [&](size_t i) {
+            return i < columns.size() ? parse_number(columns[i]) : std::nullopt;
+        };
+        const auto x = number(at[0]), y = number(at[1]);
+        if (!x || !y)
+            fail("{}: point {} is {}; give x and y as numbers", path.string(), places.size() + 1,
+                 in_quotes(line));
+        places.push_back({*x, *y});
+    }
+    return places;
+}
+
+}  // namespace pathground

@@ -1,0 +1,124 @@
+#include "pathground/conform/outline.h"
+
+#include <numeric>
+
+namespace pathground {
+namespace {
+
+using Side = std::array<uint32_t, 2>;
+
+Side side_of(const Footprint& footprint, uint32_t id) {
+    const Triangle& triangle = footprint.triangles[id / 3];
+    return {triangle[id % 3], triangle[(id + 1) % 3]};
+}
+
+Side undirected(Side side) { return {std::min(side[0], side[1]), std::max(side[0], side[1])}; }
+
+std::vector<Sides> classify_sides(const Footprint& footprint) {
+    // Sides are bucketed by their lower vertex, so that twins end up together in linear time.
+    const auto count = static_cast<uint32_t>(3 * footprint.triangles.size());
+    std::vector<uint32_t> starts(footprint.vertices.size() + 1);
+    for (uint32_t id = 0; id < count; ++id) ++starts[undirected(side_of(footprint, id))[0]];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<std::pair<uint32_t, uint32_t>> by_vertex(count);  // The higher vertex, and the side.
+    for (uint32_t id = 0; id < count; ++id) {
+        const Side side = undirected(side_of(footprint, id));
+        by_vertex[--starts[side[0]]] = {side[1], id};
+    }
+    std::vector<Side> seams;
+    for (const Side& seam : footprint.seams) seams.push_back(undirected(seam));
+    std::sort(seams.begin(), seams.end());
+
+    std::vector<Sides> sides(footprint.triangles.size());
+    for (uint32_t vertex = 0; vertex + 1 < starts.size(); ++vertex) {
+        const auto end = by_vertex.begin() + starts[vertex + 1];
+        std::sort(by_vertex.begin() + starts[vertex], end);
+        for (auto first = by_vertex.begin() + starts[vertex]; first != end;) {
+            const auto [other, id] = *first;
+            const auto next = std::find_if(first, end, [o = other](auto side) { return side.first != o; });
+            const bool outline =
+                next - first == 1 && !std::binary_search(seams.begin(), seams.end(), Side{vertex, other});
+            sides[id / 3].bits |= static_cast<uint8_t>((outline ? 9U : 1U) << id % 3);
+            first = next;
+        }
+    }
+    return sides;
+}
+
+std::vector<Side> on_outline(const Footprint& footprint, const std::vector<Sides>& sides) {
+    std::vector<Side> outline;
+    for (uint32_t id = 0; id < 3 * footprint.triangles.size(); ++id)
+        if (sides[id / 3].on_outline(id % 3)) outline.push_back(side_of(footprint, id));
+    return outline;
+}
+
+/// Whether one straight edge can stand for the chain of vertices without moving the shoulder.
+bool is_straight(const Footprint& footprint, const std::vector<uint32_t>& chain, double longest) {
+    constexpr double plan_tolerance = 0.02, height_tolerance = 0.002;
+    const Vec3 a = footprint.vertices[chain.front()], b = footprint.vertices[chain.back()];
+    if (chain.size() > 64 || distance(plan(a), plan(b)) > longest) return false;
+    return std::all_of(chain.begin() + 1, chain.end() - 1, [&](uint32_t vertex) {
+        const Vec3 p = footprint.vertices[vertex];
+        const Vec3 off = p - mix(a, b, nearest_share(plan(a), plan(b), plan(p)));
+        return length(plan(off)) <= plan_tolerance && std::abs(off.z) <= height_tolerance;
+    });
+}
+
+std::vector<Side> merged_rim(const Footprint& footprint, const std::vector<Side>& outline, const Grid& grid) {
+    constexpr uint32_t none = ~0U;
+    std::vector<uint32_t> leaving(footprint.vertices.size(), none), arriving = leaving;
+    for (uint32_t i = 0; i < outline.size(); ++i) leaving[outline[i][0]] = arriving[outline[i][1]] = i;
+    const auto starts_chain = [&](uint32_t i) {
+        const uint32_t before = arriving[outline[i][0]];
+        return before == none ||
+               !same_square(grid, footprint.vertices[outline[before][0]], footprint.vertices[outline[i][0]]);
+    };
+
+    const double longest = 1.5 * rim_piece_length(footprint.earthworks, grid);
+    std::vector<Side> rim;
+    std::vector<bool> taken(outline.size());
+    std::vector<uint32_t> chain;
+    const auto follow = [&](uint32_t i) {
+        chain = {outline[i][0]};
+        do {
+            taken[i] = true;
+            chain.push_back(outline[i][1]);
+            if (chain.size() > 2 && !is_straight(footprint, chain, longest)) {
+                rim.push_back({chain.front(), outline[i][0]});
+                chain = {outline[i][0], outline[i][1]};
+            }
+            i = leaving[outline[i][1]];
+        } while (i != none && !taken[i] && !starts_chain(i));
+        rim.push_back({chain.front(), chain.back()});
+    };
+    for (uint32_t i = 0; i < outline.size(); ++i)
+        if (starts_chain(i)) follow(i);
+    for (uint32_t i = 0; i < outline.size(); ++i)
+        if (!taken[i]) follow(i);  // A loop that lies inside one square.
+    return rim;
+}
+
+}  // namespace
+
+Outline trace_outline(const Footprint& footprint, const Grid& grid) {
+    Outline result{classify_sides(footprint), {}};
+    if (footprint.role == Role::ground || footprint.role == Role::protect)
+        result.rim = merged_rim(footprint, on_outline(footprint, result.sides), grid);
+    return result;
+}
+
+std::vector<Side> outline_sides(const Footprint& footprint) {
+    return on_outline(footprint, classify_sides(footprint));
+}
+
+double rim_piece_length(const Earthworks& works, const Grid& grid) {
+    return std::max({2.0, works.falloff / 4, std::min(grid.cell.x, grid.cell.y) / 2});
+}
+
+bool same_square(const Grid& grid, Vec3 a, Vec3 b) {
+    const double per_square = 1 / std::max(32.0, 4 * std::min(grid.cell.x, grid.cell.y));
+    return floor_int(a.x * per_square) == floor_int(b.x * per_square) &&
+           floor_int(a.y * per_square) == floor_int(b.y * per_square);
+}
+
+}  // namespace pathground

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pathground/core/footprint.h"
+#include "pathground/core/grid.h"
+
+namespace pathground {
+
+/// What side k of a triangle (from corner k to the next) is, as bit k or bit 3 + k of one byte.
+struct Sides {
+    uint8_t bits = 0;
+
+    /// True for exactly one of the triangles that share the side.
+    bool owns(size_t k) const { return (bits >> k & 1U) != 0; }
+    bool on_outline(size_t k) const { return (bits >> (3 + k) & 1U) != 0; }
+};
+
+struct Outline {
+    std::vector<Sides> sides;  ///< For each triangle.
+    /// The outline as pairs of vertices, in order along it. Straight runs of short sides are merged.
+    std::vector<std::array<uint32_t, 2>> rim;
+};
+
+Outline trace_outline(const Footprint& footprint, const Grid& grid);
+
+/// Every side on the outline, with the surface on its left, in no useful order.
+std::vector<std::array<uint32_t, 2>> outline_sides(const Footprint& footprint);
+
+/// The length of the pieces that the blend cuts a rim into. Shorter ones cost time and look the same.
+double rim_piece_length(const Earthworks& works, const Grid& grid);
+
+/// Whether two places share a square of a fixed lattice. Work along a road is grouped by these squares
+/// and never by counting from the road's start, so that an edit regroups nothing far from itself.
+bool same_square(const Grid& grid, Vec3 a, Vec3 b);
+
+}  // namespace pathground

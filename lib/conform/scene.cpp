@@ -1,0 +1,127 @@
+#include "pathground/conform/scene.h"
+
+#include "pathground/core/hash.h"
+#include "pathground/core/parallel.h"
+
+namespace pathground {
+namespace {
+
+std::vector<const Footprint*> addresses(std::span<const Footprint> footprints) {
+    std::vector<const Footprint*> result;
+    for (const Footprint& footprint : footprints) result.push_back(&footprint);
+    return result;
+}
+
+/// Cuts an edge into even pieces, and keeps those that touch `area`.
+void add_pieces(const RimEdge& edge, double piece_length, const Box& area, std::vector<RimEdge>& rim) {
+    const auto inside = clip(plan(edge.from), plan(edge.to), area);
+    const double span = distance(plan(edge.from), plan(edge.to));
+    if (!inside || span < 1e-6) return;
+    const int pieces = std::max(1, floor_int(span / piece_length + 0.5));
+    const int last = std::min(pieces - 1, floor_int((*inside)[1] * pieces));
+    for (int i = std::min(last, floor_int((*inside)[0] * pieces)); i <= last; ++i)
+        rim.push_back({mix(edge.from, edge.to, 1.0 * i / pieces), mix(edge.from, edge.to, (i + 1.0) / pieces),
+                       edge.footprint});
+}
+
+}  // namespace
+
+Scene::Scene(std::span<const Footprint> footprints, const Grid& grid) : Scene(addresses(footprints), grid) {}
+
+Scene::Scene(std::vector<const Footprint*> footprints, const Grid& grid)
+    : grid_(grid), footprints_(std::move(footprints)), outlines_(footprints_.size()) {
+    const auto found = parallel_map(footprints_.size(), [&](size_t id) {
+        if (footprints_[id]->role == Role::tunnel) return std::vector<std::pair<Run, Box>>{};
+        outlines_[id] = trace_outline(*footprints_[id], grid_);
+        return runs_of(static_cast<uint32_t>(id));
+    });
+    std::vector<Box> boxes;
+    for (const auto& runs : found)
+        for (const auto& [run, box] : runs) {
+            runs_.push_back(run);
+            boxes.push_back(box);
+        }
+    index_ = BoxIndex(std::move(boxes), std::max(128.0, 64 * length(grid.cell)));
+}
+
+std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
+    const Footprint& footprint = *footprints_[id];
+    const Outline& outline = outlines_[id];
+    const uint64_t style = hash_of(
+        std::array{footprint.earthworks},
+        hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role)}));
+    std::vector<std::pair<Run, Box>> runs;
+    std::vector<Vec3> points;
+    const auto group = [&](const auto& elements, bool is_rim, double margin) {
+        for (uint32_t first = 0, end = 0; first < elements.size(); first = end) {
+            const Vec3 start = footprint.vertices[elements[first][0]];
+            points.clear();
+            for (; end < elements.size() && same_square(grid_, start, footprint.vertices[elements[end][0]]);
+                 ++end)
+                for (const uint32_t vertex : elements[end]) points.push_back(footprint.vertices[vertex]);
+            Box box;
+            for (const Vec3& p : points) box.add(plan(p));
+            const uint64_t seed =
+                is_rim ? style : hash_of(std::span(outline.sides).subspan(first, end - first), style);
+            if (box.grown(margin).overlaps(grid_.box()))
+                runs.push_back({{hash_of(points, seed), id, first, end - first, is_rim}, box.grown(margin)});
+        }
+    };
+    group(footprint.triangles, false, 0);
+    group(outline.rim, true, reach(footprint, grid_.cell));
+    return runs;
+}
+
+std::vector<Scene::Run> Scene::runs_near(const Box& area, bool is_rim) const {
+    std::vector<Run> found;
+    for (const uint32_t id : index_.find(area))
+        if (runs_[id].is_rim == is_rim) found.push_back(runs_[id]);
+    std::stable_sort(found.begin(), found.end(), [](const Run& a, const Run& b) { return a.hash < b.hash; });
+    return found;
+}
+
+std::vector<Facet> Scene::facets_in(const Box& area) const {
+    std::vector<Facet> facets;
+    for (const Run& run : runs_near(area, false)) {
+        const Footprint& footprint = *footprints_[run.footprint];
+        const std::vector<Vec3>& at = footprint.vertices;
+        for (uint32_t i = run.first; i < run.first + run.count; ++i) {
+            const auto [a, b, c] = footprint.triangles[i];
+            if (box_of({plan(at[a]), plan(at[b]), plan(at[c])}).overlaps(area))
+                facets.push_back({{at[a], at[b], at[c]}, &footprint, outlines_[run.footprint].sides[i]});
+        }
+    }
+    return facets;
+}
+
+std::vector<RimEdge> Scene::rim_near(const Box& area) const {
+    std::vector<RimEdge> rim;
+    for (const Run& run : runs_near(area, true)) {
+        const Footprint& footprint = *footprints_[run.footprint];
+        const Box within_reach = area.grown(reach(footprint, grid_.cell));
+        const double piece_length = rim_piece_length(footprint.earthworks, grid_);
+        for (const auto [a, b] : std::span(outlines_[run.footprint].rim).subspan(run.first, run.count))
+            add_pieces({footprint.vertices[a], footprint.vertices[b], &footprint}, piece_length, within_reach,
+                       rim);
+    }
+    return rim;
+}
+
+uint64_t Scene::fingerprint(const Window& window) const {
+    uint64_t sum = 0;
+    index_.each(grid_.box(window.grown(halo)), [&](uint32_t id) { sum += runs_[id].hash; });
+    return sum;
+}
+
+std::vector<Window> Scene::needs(const Window& window) const {
+    // Holding and blending look at a texel's own height. Only lowering, under a triangle, looks beside it.
+    std::vector<Window> needed{window};
+    const Window padded = window.grown(halo);
+    index_.each(grid_.box(padded), [&](uint32_t id) {
+        const Window part = overlap(padded, grid_.around(index_[id]).grown(1));
+        if (!runs_[id].is_rim && overlap(part, window) != part) needed.push_back(part);
+    });
+    return needed;
+}
+
+}  // namespace pathground

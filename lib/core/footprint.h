@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pathground/core/geometry.h"
+
+namespace pathground {
+
+/// How the ground meets a surface. Distances are metres in plan; slopes are rise over run.
+struct Earthworks {
+    double shoulder = 1.5;    ///< The ground is held level with the surface's edge this far out.
+    double falloff = 10;      ///< It then eases back to its base height over this distance,
+    double max_falloff = 40;  ///< or over as much as this, where it would otherwise be too steep.
+    double cut_slope = 1;
+    double fill_slope = 0.67;
+
+    friend auto operator<=>(const Earthworks&, const Earthworks&) = default;
+};
+
+/// The numbers are part of the restore file's format.
+enum class Role : uint8_t {
+    ground,  ///< The ground is raised or lowered to meet the surface.
+    bridge,  ///< The ground is only lowered, where it would come through.
+    tunnel,  ///< The ground is left alone.
+    protect  ///< The ground under it never changes, whatever else lies there. Its heights mean nothing.
+};
+
+/// A surface of flat triangles, in plan metres. Its outline is every side that one triangle alone uses.
+struct Footprint {
+    std::string name, tier, material;
+    Role role = Role::ground;
+    Earthworks earthworks;
+    /// The road's width. Coarse cells widen the shoulder to a cell's diagonal, but never beyond this.
+    double width = 0;
+    std::vector<Vec3> vertices;
+    std::vector<Triangle> triangles;
+    /// Sides that are welded to another footprint, and so are no part of the outline.
+    std::vector<std::array<uint32_t, 2>> seams;
+    /// For a strip, the metres along the road of each pair of vertices (left, then right). Else empty.
+    std::vector<float> along;
+
+    /// Adds a triangle, turned anticlockwise; one with no area in plan is left out.
+    void add_triangle(uint32_t a, uint32_t b, uint32_t c);
+};
+
+Box bounds(const Footprint& footprint);
+
+/// The shoulder as it is held on cells of this size.
+double held_shoulder(const Footprint& footprint, Vec2 cell);
+
+/// How far from its triangles a footprint can change a texel.
+double reach(const Footprint& footprint, Vec2 cell);
+
+/// Equal for footprints that are equal.
+uint64_t content_hash(const Footprint& footprint);
+
+}  // namespace pathground

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+
+#include "pathground/core/grid.h"
+
+namespace pathground {
+
+/// Whose world axes and units the user's coordinates are in.
+enum class Axes : uint8_t { map, unity, godot, unreal };
+
+/// Ties together the three coordinate systems of a bake:
+///   user   what plain JSON, OBJ and the command line hold: the map's, or an engine's under `axes`
+///   map    x, y in the map's CRS, and height in the map's unit
+///   plan   true metres along the grid's columns and rows, and height in metres
+struct Frame {
+    Grid grid;
+    Affine texel_to_map;
+    std::string crs;  ///< WKT; empty unless it ties the map to a place on the globe.
+    bool in_degrees = false;
+    double height_unit = 1;  ///< Metres in the map's unit of height.
+    Axes axes = Axes::map;
+
+    Vec2 to_plan(Vec2 map) const {
+        const Vec2 texel = texel_to_map.solve(map);
+        return {texel.x * grid.cell.x, texel.y * grid.cell.y};
+    }
+    Vec2 to_map(Vec2 p) const { return texel_to_map(grid.texel(p)); }
+    Vec3 to_plan(Vec3 map) const { return at_height(to_plan(plan(map)), map.z * height_unit); }
+    Vec3 to_map(Vec3 p) const { return at_height(to_map(plan(p)), p.z / height_unit); }
+
+    /// Whether a driver's left is on the right in plan. Seen from above, a north-up map's rows run the
+    /// wrong way for that, and so do Godot's z and Unreal's y.
+    bool mirrored() const {
+        return (texel_to_map.determinant() < 0) != (axes == Axes::godot || axes == Axes::unreal);
+    }
+};
+
+inline bool is_y_up(Axes axes) { return axes == Axes::unity || axes == Axes::godot; }
+
+/// User units in one map unit: Unreal counts centimetres.
+inline double user_units(Axes axes) { return axes == Axes::unreal ? 100 : 1; }
+
+inline Vec3 user_to_map(Axes axes, Vec3 p) {
+    const double units = user_units(axes);
+    return is_y_up(axes) ? Vec3{p.x, p.z, p.y} : Vec3{p.x / units, p.y / units, p.z / units};
+}
+inline Vec3 map_to_user(Axes axes, Vec3 p) {
+    return is_y_up(axes) ? Vec3{p.x, p.z, p.y} : p * user_units(axes);
+}
+
+/// A place without a height: the two level axes, in the user's units.
+inline Vec2 user_to_plan(const Frame& frame, Vec2 p) {
+    return frame.to_plan(Vec2{p.x / user_units(frame.axes), p.y / user_units(frame.axes)});
+}
+inline Vec2 plan_to_user(const Frame& frame, Vec2 p) { return frame.to_map(p) * user_units(frame.axes); }
+
+/// "(x, y)" in the user's coordinates, to about a centimetre.
+std::string describe_place(const Frame& frame, Vec2 p);
+
+}  // namespace pathground

@@ -1,0 +1,96 @@
+#include "pathground/core/json.h"
+
+#include "pathground/core/error.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
+
+namespace pathground {
+namespace {
+
+/// Checks the nesting before a tree is built, and returns a copy with NaN and Infinity in quotes if needed.
+std::optional<std::string> screen(std::string_view text) {
+    std::string mended;
+    size_t copied = 0;
+    int depth = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '"') {
+            for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
+        } else if (c == '[' || c == '{') {
+            if (++depth > limits::json_depth)
+                fail("the JSON is nested deeper than the limit of {} levels; flatten it", limits::json_depth);
+        } else if (c == ']' || c == '}') {
+            --depth;
+        } else if (c == 'N' || c == 'I' || c == '-') {
+            for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+                if (!text.substr(i).starts_with(word)) continue;
+                mended += fmt::format("{}\"{}\"", text.substr(copied, i - copied), word);
+                copied = i + word.size();
+                i = copied - 1;
+                break;
+            }
+        }
+    }
+    if (copied == 0) return std::nullopt;
+    return mended.append(text.substr(copied));
+}
+
+bool is_blank(const Json& value) {
+    return value.is_null() || (value.is_string() && trimmed(value.get_ref<const std::string&>()).empty());
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+    const std::optional<std::string> mended = screen(text);
+    try {
+        return Json::parse(mended ? *mended : text);
+    } catch (const Json::exception& error) {
+        const std::string_view reason = error.what();
+        fail("this is not valid JSON ({}); mend it there, or export it again",
+             printable(reason.substr(reason.find(']') + 2, 240)));
+    }
+}
+
+const Json* member(const Json& object, std::string_view key) {
+    if (!object.is_object()) return nullptr;
+    const Json* found = nullptr;
+    for (const auto& [name, value] : object.get_ref<const Json::object_t&>()) {
+        if (trimmed(name).size() != key.size() || folded(name) != key || is_blank(value)) continue;
+        if (found != nullptr && *found != value)
+            fail("{} is given twice, in different letter case and with different values; keep one",
+                 in_quotes(key));
+        found = &value;
+    }
+    return found;
+}
+
+std::optional<double> as_number(const Json& value) {
+    if (value.is_number()) return value.get<double>();
+    return value.is_string() ? parse_number(value.get_ref<const std::string&>()) : std::nullopt;
+}
+
+std::optional<bool> as_flag(const Json& value) {
+    if (const auto number = as_number(value)) return *number != 0;
+    const std::string word = folded(as_text(value));
+    if (word == "true" || word == "yes" || word == "t" || word == "y") return true;
+    if (word == "false" || word == "no" || word == "f" || word == "n") return false;
+    return std::nullopt;
+}
+
+std::string as_text(const Json& value) {
+    return value.is_string() ? value.get<std::string>() : to_text(value);
+}
+
+double require_number(const Json& value, std::string_view key, double low, double high) {
+    const auto number = as_number(value);
+    if (!number || *number < low || *number > high)
+        fail("{} is {}; give a number from {} to {}", key, in_quotes(as_text(value)), low, high);
+    return *number;
+}
+
+std::string to_text(const Json& value, int indent) {
+    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace pathground

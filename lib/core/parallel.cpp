@@ -1,0 +1,56 @@
+#include "pathground/core/parallel.h"
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+namespace pathground {
+
+void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+    std::mutex mutex;
+    std::exception_ptr error;
+    std::atomic<size_t> failed = count;
+    // Isolated, so that a thread waiting here never picks up an outer task that needs a lock it holds.
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(size_t{0}, count, [&](size_t i) {
+            try {
+                if (i < failed) work(i);
+            } catch (...) {
+                const std::lock_guard lock(mutex);
+                if (i < failed) {
+                    failed = i;
+                    error = std::current_exception();
+                }
+            }
+        });
+    });
+    if (error) std::rethrow_exception(error);
+}
+
+void ordered_pipeline(size_t count, const std::function<std::function<void()>(size_t)>& work) {
+    using Step = std::function<void()>;
+    size_t next = 0;
+    const auto issue = [&](tbb::flow_control& control) {
+        if (next == count) control.stop();
+        return next++;
+    };
+    const auto compute = [&](size_t i) -> Step {
+        try {
+            return work(i);
+        } catch (...) {
+            return [error = std::current_exception()] { std::rethrow_exception(error); };
+        }
+    };
+    const auto in_flight = 8 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
+    tbb::parallel_pipeline(in_flight,
+                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, issue) &
+                               tbb::make_filter<size_t, Step>(tbb::filter_mode::parallel, compute) &
+                               tbb::make_filter<Step, void>(tbb::filter_mode::serial_in_order,
+                                                            [](const Step& step) { step(); }));
+}
+
+}  // namespace pathground

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+#include <vector>
+
+namespace pathground {
+
+/// Calls `work(i)` for each i below `count` on TBB's threads. If several throw, the lowest i's error is
+/// the one that the caller sees, whatever the number of threads.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+/// The results of `work(i)`, in order.
+template <class Work>
+auto parallel_map(size_t count, Work&& work) {
+    std::vector<std::invoke_result_t<Work, size_t>> results(count);
+    parallel_for(count, [&](size_t i) { results[i] = work(i); });
+    return results;
+}
+
+/// Calls `work(i)` in parallel, and what each call returns one at a time in the order of i. Only a few
+/// items are in flight, which bounds memory.
+void ordered_pipeline(size_t count, const std::function<std::function<void()>(size_t)>& work);
+
+/// Told how far a long step has come. It is called from one thread at a time.
+using Progress = std::function<void(const char* step, size_t done, size_t total)>;
+
+}  // namespace pathground

@@ -1,0 +1,139 @@
+#include "pathground/core/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace pathground {
+namespace {
+
+constexpr size_t longest_quoted = 80;
+
+/// Edits between two names, where swapping neighbours counts as one.
+size_t edit_distance(std::string_view a, std::string_view b) {
+    a = a.substr(0, longest_quoted);
+    std::vector<size_t> older(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
+    std::iota(last.begin(), last.end(), size_t{0});
+    for (size_t i = 1; i <= a.size(); ++i) {
+        row[0] = i;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+        older = last;
+        last = row;
+    }
+    return last.back();
+}
+
+/// The length of the printable UTF-8 character that `text` starts with, or 0.
+size_t printable_length(std::string_view text) {
+    const auto byte = [&](size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+    if (byte(0) < 0x80) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
+    if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
+    const size_t size = byte(0) < 0xE0 ? 2 : byte(0) < 0xF0 ? 3 : 4;
+    unsigned code = byte(0) & (0x7FU >> size);
+    for (size_t i = 1; i < size; ++i) {
+        if ((byte(i) & 0xC0U) != 0x80) return 0;
+        code = code << 6U | (byte(i) & 0x3FU);
+    }
+    const unsigned least = size == 2 ? 0xA0 : size == 3 ? 0x800 : 0x10000;
+    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    const bool breaks_or_reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return code < least || code > 0x10FFFF || surrogate || breaks_or_reorders ? 0 : size;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view spaces = " \t\r\n";
+    const size_t first = text.find_first_not_of(spaces);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(spaces) - first + 1);
+}
+
+std::string_view without_bom(std::string_view text) {
+    return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::string folded(std::string_view name) {
+    std::string result(trimmed(name));
+    for (char& c : result)
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (size_t start = 0; start <= text.size();) {
+        const size_t end = std::min(text.find_first_of(separators, start), text.size());
+        if (const auto piece = trimmed(text.substr(start, end - start)); !piece.empty())
+            pieces.push_back(piece);
+        start = end + 1;
+    }
+    return pieces;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const size_t size = printable_length(text);
+        result += size > 0 ? text.substr(0, size) : "?";
+        text.remove_prefix(std::max<size_t>(size, 1));
+    }
+    return result;
+}
+
+std::string in_quotes(std::string_view name) {
+    return fmt::format("\"{}{}\"", printable(name.substr(0, longest_quoted)),
+                       name.size() > longest_quoted ? "..." : "");
+}
+
+std::string nearest_name(std::string_view name, const std::vector<std::string>& names) {
+    return *std::min_element(names.begin(), names.end(), [&](const auto& a, const auto& b) {
+        return edit_distance(name, a) < edit_distance(name, b);
+    });
+}
+
+std::string suggestion(std::string_view name, const std::vector<std::string>& names) {
+    if (names.empty()) return "there are none to choose from";
+    return printable(fmt::format("did you mean \"{}\"? The choices are {}", nearest_name(name, names),
+                                 fmt::join(names, ", ")));
+}
+
+bool matches_pattern(std::string_view pattern, std::string_view text) {
+    const std::string wanted = folded(pattern), name = folded(text);
+    size_t p = 0, t = 0, star = std::string::npos, resume = 0;
+    while (t < name.size()) {
+        if (p < wanted.size() && wanted[p] == '*') {
+            star = p++;
+            resume = t;
+        } else if (p < wanted.size() && (wanted[p] == '?' || wanted[p] == name[t])) {
+            ++p;
+            ++t;
+        } else if (star != std::string::npos) {
+            p = star + 1;
+            t = ++resume;
+        } else {
+            return false;
+        }
+    }
+    return wanted.find_first_not_of('*', p) == std::string::npos;
+}
+
+}  // namespace pathground

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "pathground/design/layout.h"
+
+namespace pathground {
+
+/// A stroke as it leaves a node. Left and right are as seen from the node, and distances are metres out from
+/// it.
+struct Arm {
+    const Stroke* stroke = nullptr;
+    size_t id = 0, start = 0;
+    size_t step = 1;   ///< Added to a station's number to go outward; it wraps round to mean -1.
+    size_t steps = 0;  ///< Stations out to the next node, change of role or end.
+    double room = 0;   ///< The same in metres.
+    double half_width = 0, bearing = 0;
+    Role role = Role::ground;
+};
+
+/// The arms of a node, anticlockwise, each followed for at most `limit` metres.
+std::vector<Arm> arms_of(const Layout& layout, const Node& node, double limit);
+
+/// The place at a distance out, counted in the stroke's stations.
+double place_on(const Arm& arm, double out);
+
+Vec3 edge_of(const Arm& arm, Side side, double out);
+
+/// The points of an edge from one distance out to another, with both ends.
+std::vector<Vec3> edge_between(const Arm& arm, Side side, double from, double to);
+
+/// The distances out along each arm at which `a`'s left edge crosses `b`'s right.
+std::optional<std::array<double, 2>> where_edges_part(const Arm& a, const Arm& b);
+
+}  // namespace pathground

@@ -1,0 +1,131 @@
+#include "pathground/design/design.h"
+
+#include <set>
+
+#include "pathground/core/parallel.h"
+#include "pathground/design/banking.h"
+#include "pathground/design/checks.h"
+#include "pathground/design/focus.h"
+#include "pathground/design/lines.h"
+#include "pathground/design/platforms.h"
+#include "pathground/design/profile.h"
+#include "pathground/design/stations.h"
+#include "pathground/design/strips.h"
+#include "pathground/design/strokes.h"
+#include "pathground/design/surface.h"
+#include "pathground/design/survey.h"
+#include "pathground/design/ties.h"
+
+namespace pathground {
+namespace {
+
+template <class T>
+void append(std::vector<T>& to, std::vector<T> more) {
+    std::move(more.begin(), more.end(), std::back_inserter(to));
+}
+
+/// Everything that can be decided without a height.
+Layout lay_out(const Network& network, const Site& site, std::vector<Warning>& warnings) {
+    const std::vector<Line> lines = prepare_lines(network.roads, site, warnings);
+    const Graph graph = cut_into_links(lines, find_meetings(lines));
+    Layout layout{join_strokes(graph)};
+    parallel_for(layout.strokes.size(), [&](size_t i) {
+        lay_stations(layout.strokes[i], station_spacing(site.grid));
+        bank_curves(layout.strokes[i]);
+    });
+    layout.nodes = gather_nodes(layout.strokes, graph.nodes);
+    layout.platforms = make_platforms(network, site.grid);
+    find_ties(layout);
+    if (site.focus) narrow_to(*site.focus, site.grid, layout);
+    return layout;
+}
+
+/// Authored roads come first and then each tier in turn, so a lower tier never bends a higher one.
+void find_heights(Layout& layout, std::span<const Mesh* const> meshes, const Site& site,
+                  std::vector<Warning>& warnings) {
+    survey_ground(layout, site, warnings);
+    level_platforms(layout, site, warnings);
+    settle_ties(layout);
+    raise_surfaces(layout, site, authored_stage);
+    require_sound_heights(layout, meshes, site);
+    std::set<int> stages;
+    for (const Stroke& stroke : layout.strokes)
+        if (!stroke.authored) stages.insert(stroke.stage);
+    for (const int stage : stages) {
+        solve_profiles(layout, site, stage);
+        raise_surfaces(layout, site, stage);
+    }
+    check_limits(layout, site, warnings);
+}
+
+std::vector<Footprint> build_surfaces(const Layout& layout, const Site& site) {
+    JunctionSurfaces junctions = build_junctions(layout);
+    // Junctions continue their host's surface past its end, where it may leave the range that it kept to.
+    const double lowest = Rounder(site.storage).floor() + lift(site);
+    for (Footprint& junction : junctions.footprints)
+        for (Vec3& vertex : junction.vertices)
+            if (junction.role != Role::tunnel) vertex.z = std::max(vertex.z, lowest);
+    std::vector<Footprint> footprints;
+    for (auto& strips : parallel_map(layout.strokes.size(), [&](size_t i) {
+             return layout.strokes[i].left_out ? std::vector<Footprint>{}
+                                               : build_strips(layout.strokes[i], junctions.trims[i]);
+         }))
+        append(footprints, std::move(strips));
+    append(footprints, std::move(junctions.footprints));
+    for (const Platform& platform : layout.platforms)
+        if (!platform.left_out) footprints.push_back(footprint_of(platform));
+    return footprints;
+}
+
+void count(const Layout& layout, const Grid& grid, Design& result) {
+    std::set<const Road*> roads;
+    const Box map = grid.box().grown(std::min(grid.cell.x, grid.cell.y) / 2);
+    for (const Stroke& stroke : layout.strokes)
+        for (size_t i = 0; i < stroke.last() && !stroke.left_out; ++i) {
+            const Station &from = stroke.stations[i], &to = stroke.stations[i + 1];
+            if (i == 0 || from.road != stroke.stations[i - 1].road) roads.insert(from.road);
+            if (const auto part = clip(from.at, to.at, map))
+                result.length += ((*part)[1] - (*part)[0]) * (to.along - from.along);
+        }
+    result.roads += roads.size();
+    for (const Node& node : layout.nodes) {
+        size_t arms = 0;
+        for (const Passage& passage : node.passages) {
+            const Stroke& stroke = layout.strokes[passage.stroke];
+            if (!stroke.left_out && !stroke.stations[passage.station].swallowed)
+                arms += passage.station == 0 || passage.station == stroke.last() ? 1 : 2;
+        }
+        result.junctions += arms >= 3 ? 1 : 0;
+    }
+    for (const Platform& platform : layout.platforms)
+        result.junctions += platform.junction != nullptr && !platform.left_out ? 1 : 0;
+}
+
+}  // namespace
+
+Design design(const Network& network, const Site& site, bool with_centerlines) {
+    std::vector<const Mesh*> meshes;
+    for (const Mesh& mesh : network.meshes)
+        if (bounds(mesh.surface)
+                .grown(reach(mesh.surface, site.grid.cell))
+                .overlaps(site.focus.value_or(site.grid.box())))
+            meshes.push_back(&mesh);
+
+    Design result;
+    Layout layout = lay_out(network, site, result.warnings);
+    find_heights(layout, meshes, site, result.warnings);
+    result.footprints = build_surfaces(layout, site);
+    for (const Mesh* mesh : meshes) result.footprints.push_back(mesh->surface);
+    for (const Area& area : network.areas)
+        if (area.is_protected) result.footprints.push_back(footprint_of(area));
+    std::erase_if(result.footprints, [](const Footprint& footprint) { return footprint.triangles.empty(); });
+
+    for (const Stroke& stroke : layout.strokes)
+        if (with_centerlines && !stroke.left_out) append(result.centerlines, build_centerlines(stroke));
+    result.roads = meshes.size();
+    count(layout, site.grid, result);
+    std::sort(result.warnings.begin(), result.warnings.end());
+    return result;
+}
+
+}  // namespace pathground

@@ -1,0 +1,98 @@
+#include "pathground/design/profile.h"
+
+#include "pathground/core/groups.h"
+#include "pathground/core/parallel.h"
+#include "pathground/design/locate.h"
+#include "pathground/design/terms.h"
+
+namespace pathground {
+namespace {
+
+/// Solutions are rounded to this many metres. An edit's effect on a profile dies away exponentially, and
+/// rounding ends it, so that ground further off is baked to the very same bits.
+constexpr double quantum = 0x1p-10;
+
+/// The stage's strokes, and those of later stages that carry on one of their spans. Such a stroke only helps
+/// to find the far abutment; it is solved again in its own stage.
+std::vector<bool> members_of(const Layout& layout, int stage, Groups& groups) {
+    std::vector<bool> is_member(layout.strokes.size());
+    std::vector<size_t> queue;
+    for (size_t id = 0; id < layout.strokes.size(); ++id) {
+        is_member[id] = layout.strokes[id].stage == stage && !layout.strokes[id].left_out;
+        if (is_member[id]) queue.push_back(id);
+    }
+    for (size_t next = 0; next < queue.size(); ++next) {
+        const Stroke& stroke = layout.strokes[queue[next]];
+        for (const Visit& visit : stroke.visits) {
+            if ((visit.station != 0 && visit.station != stroke.last()) || is_at_grade(stroke, visit.station))
+                continue;
+            for (const Passage& passage : layout.nodes[visit.node].passages) {
+                const Stroke& other = layout.strokes[passage.stroke];
+                if (other.stage <= stage || is_at_grade(other, passage.station)) continue;
+                groups.join(queue[next], passage.stroke);
+                if (!is_member[passage.stroke]) queue.push_back(passage.stroke);
+                is_member[passage.stroke] = true;
+            }
+        }
+    }
+    return is_member;
+}
+
+std::vector<Problem> split_into_problems(const Layout& layout, const Site& site, int stage) {
+    Groups groups(layout.strokes.size());
+    const std::vector<bool> is_member = members_of(layout, stage, groups);
+    const auto join = [&](size_t a, size_t b) {
+        if (is_member[a] && is_member[b]) groups.join(a, b);
+    };
+    for (size_t id = 0; id < layout.strokes.size(); ++id)
+        for (size_t i = 0; is_member[id] && i < layout.strokes[id].ties.size(); ++i)
+            if (const Tie& tie = layout.strokes[id].ties[i]; !tie.to_platform()) join(id, tie.host);
+    for (const Overpass& pass : layout.overpasses) join(pass.upper, pass.lower);
+
+    std::vector<Problem> problems;
+    std::vector<size_t> problem_of(layout.strokes.size());
+    for (size_t id = 0; id < layout.strokes.size(); ++id) {
+        if (!is_member[id]) continue;
+        problem_of[id] = groups.of(id) == id ? problems.size() : problem_of[groups.of(id)];
+        if (groups.of(id) == id) problems.push_back({layout, site, stage});
+        problems[problem_of[id]].curves[id];
+    }
+    for (const Overpass& pass : layout.overpasses)
+        if (is_member[pass.upper] || is_member[pass.lower])
+            problems[problem_of[is_member[pass.upper] ? pass.upper : pass.lower]].overpasses.push_back(&pass);
+    return problems;
+}
+
+void solve(Problem& problem, std::vector<Stroke>& strokes) {
+    std::vector<double> start;
+    for (auto& [id, curve] : problem.curves) {
+        const Stroke& stroke = strokes[id];
+        curve = make_curve(stroke, station_spacing(problem.site.grid));
+        curve.first = static_cast<uint32_t>(start.size());
+        for (size_t i = 0; i < curve.unknowns(); ++i)
+            start.push_back(value_at(stroke, place_along(stroke, curve.place_of(i)), &Station::guide));
+    }
+    std::vector<Term> terms = profile_terms(problem);
+    // The faintest of wishes, for any unknown that nothing else decides.
+    for (uint32_t i = 0; i < start.size(); ++i) {
+        Sum one{std::max(i, 2U) - 2};
+        one.weights[i - one.first] = 1;
+        terms.push_back({one, start[i], start[i], 1e-6});
+    }
+    std::vector<double> solution = minimise(std::move(terms), start);
+    for (size_t i = 0; i < start.size(); ++i)
+        solution[i] = start[i] + std::round((solution[i] - start[i]) / quantum) * quantum;
+    for (const auto& [id, curve] : problem.curves)
+        if (strokes[id].stage == problem.stage)
+            for (Station& station : strokes[id].stations)
+                station.height = curve.height(station.along).of(solution);
+}
+
+}  // namespace
+
+void solve_profiles(Layout& layout, const Site& site, int stage) {
+    std::vector<Problem> problems = split_into_problems(layout, site, stage);
+    parallel_for(problems.size(), [&](size_t i) { solve(problems[i], layout.strokes); });
+}
+
+}  // namespace pathground

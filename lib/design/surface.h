@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pathground/design/layout.h"
+
+namespace pathground {
+
+/// Gives one stage's cross-sections their heights, from their profiles and banks, and twists each tied
+/// stretch exactly onto its hosts, easing back beyond it.
+void raise_surfaces(Layout& layout, const Site& site, int stage);
+
+}  // namespace pathground

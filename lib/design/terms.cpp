@@ -1,0 +1,241 @@
+#include "pathground/design/terms.h"
+
+#include "pathground/design/locate.h"
+#include "pathground/design/overpasses.h"
+#include "pathground/design/ties.h"
+
+namespace pathground {
+namespace {
+
+/// What each demand costs when it is missed by one unit, beside 1 for a metre of road lying a metre off the
+/// ground. The order is the order in which they give way.
+namespace stiffness {
+constexpr double gap = 1e-3;  // Following the guide across no data.
+constexpr double span = 1e-7;
+constexpr double arm = 0.03;  // The share of its wishes that a road keeps if no other road joins it.
+constexpr double headroom = 1e6;
+constexpr double grade = 1e8;
+constexpr double landing = 1e8;
+constexpr double depth = 1e9;
+constexpr double node = 1e10;
+}  // namespace stiffness
+
+/// Limits are aimed just inside, so that a stiff spring's small stretch stays within them.
+constexpr double grade_margin = 0.993, headroom_margin = 0.03;
+
+Term equal_to(const Sum& sum, double value, double firmness) { return {sum, value, value, firmness}; }
+
+/// How far from the ground each station may lie. A road that joins a deeper or higher one needs room to
+/// get there.
+std::vector<double> allowed_depths(const Problem& problem, const Stroke& stroke) {
+    const std::vector<Station>& stations = stroke.stations;
+    std::vector<double> needed(stations.size());
+    for (const Tie& tie : stroke.ties) {
+        const Station& station = stations[tie.station];
+        if (!tie.to_platform() && !problem.is_finished(tie.host)) continue;
+        needed[tie.station] =
+            std::max(needed[tie.station],
+                     std::abs(host_height(problem.layout, tie, station.at) - station.guide) + 0.1);
+    }
+    for (const size_t step : {size_t{1}, none})
+        for (size_t i = step == 1 ? 1 : stroke.last() - 1; i < stations.size(); i += step) {
+            const double run = std::abs(stations[i].along - stations[i - step].along);
+            needed[i] = std::max(needed[i], needed[i - step] - 0.5 * stations[i].tier().max_grade * run);
+        }
+    for (size_t i = 0; i < stations.size(); ++i)
+        needed[i] = std::max(needed[i], stations[i].tier().max_depth);
+    return needed;
+}
+
+void follow_ground(const Problem& problem, const Stroke& stroke, const Curve& curve, double weight,
+                   std::vector<Term>& terms) {
+    const std::vector<Station>& stations = stroke.stations;
+    const std::vector<double> depths = allowed_depths(problem, stroke);
+    const Rounder rounder(problem.site.storage);
+    size_t interval = 0;
+    for (size_t i = 0; i < stations.size(); ++i) {
+        const Station& station = stations[i];
+        const double share =
+            (stations[std::min(i + 1, stroke.last())].along - stations[i == 0 ? 0 : i - 1].along) / 2;
+        if (share <= 0) continue;
+        while (interval + 1 < curve.intervals() && curve.knots[interval + 1] <= station.along) ++interval;
+        const Sum height = curve.height(station.along, interval);
+        const bool at_grade = is_at_grade(stroke, i), on_ground = at_grade && known(station.ground);
+        const double wish = !at_grade || curve.is_linear ? stiffness::span : on_ground ? 1 : stiffness::gap;
+        terms.push_back(equal_to(height, station.guide, weight * wish * share));
+
+        if (station.road->role == Role::tunnel && !at_grade) continue;
+        const double bank_drop = station.half_width * std::abs(station.tilt);
+        const double depth = on_ground && !curve.is_linear ? std::max(depths[i], 1e-3) : infinity;
+        const double low = std::max(station.guide - depth, rounder.floor() + lift(problem.site) + bank_drop);
+        const double high =
+            std::min(station.guide + depth, at_grade ? rounder.ceiling() + lift(problem.site) : infinity);
+        terms.push_back({height, low, std::max(high, low + 1e-3), stiffness::depth});
+    }
+}
+
+/// For each station on a span, that span's length. Else 0.
+std::vector<double> span_lengths(const Stroke& stroke) {
+    std::vector<double> lengths(stroke.stations.size());
+    for (size_t first = 0, end = 0; first < stroke.last(); first = std::max(end, first + 1)) {
+        for (end = first; end < stroke.last() && stroke.stations[end].road->role != Role::ground;) ++end;
+        for (size_t i = first; i < end; ++i)
+            lengths[i] = stroke.stations[end].along - stroke.stations[first].along;
+    }
+    return lengths;
+}
+
+void shape_curve(const Stroke& stroke, const Curve& curve, double weight, std::vector<Term>& terms) {
+    const std::vector<double> spans = span_lengths(stroke);
+    size_t station = 0;
+    for (size_t i = 0; i < curve.intervals(); ++i) {
+        const double start = curve.knots[i], end = curve.knots[i + 1], run = end - start;
+        while (station + 1 < stroke.last() && stroke.stations[station + 1].along <= start + run / 2)
+            ++station;
+        const Tier& tier = stroke.stations[station].tier();
+        const double grade = std::max(tier.max_grade * grade_margin, 1e-6);
+        terms.push_back({curve.grade(start, i), -grade, grade, stiffness::grade * run});
+        if (curve.is_linear) continue;
+        if (i + 1 == curve.intervals())
+            terms.push_back({curve.grade(end, i), -grade, grade, stiffness::grade * run});
+        // A span is a stiff beam, or it would sag into the valley that its approaches dip toward.
+        const double radius = smoothing_radius(tier), beam = std::min(spans[station], 20 * run);
+        terms.push_back(equal_to(curve.bend(i), 0, weight * run * std::pow(std::max(radius, beam), 4)));
+        // Where the grade gives way, the smoothing is overruled too; this keeps crests and sags round.
+        const double tightest = 1 / std::min(16 * radius, 1500.0);
+        terms.push_back({curve.bend(i), -tightest, tightest,
+                         stiffness::grade * run * std::pow(std::min(radius, 100.0) / 2, 2)});
+    }
+    if (stroke.closed && !curve.is_linear)
+        terms.push_back(
+            {curve.grade(0, 0), 0, 0, stiffness::node, curve.grade(infinity, curve.intervals() - 1)});
+}
+
+/// A road comes down to the ground where it ends, and a straight one also at each junction that it hosts.
+void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double weight,
+                   std::vector<Term>& terms) {
+    const Stroke& stroke = problem.layout.strokes[id];
+    std::map<size_t, bool> pinned;
+    if (!stroke.closed)
+        pinned = {{0, !stroke.clipped[0] || curve.is_linear},
+                  {stroke.last(), !stroke.clipped[1] || curve.is_linear}};
+    for (const Visit& visit : stroke.visits) {
+        const std::vector<Passage>& passages = problem.layout.nodes[visit.node].passages;
+        const bool is_host = passages[0].stroke == id && passages[0].station == visit.station;
+        const bool is_alone = std::none_of(passages.begin() + 1, passages.end(), [&](const Passage& p) {
+            return problem.curves.contains(p.stroke);
+        });
+        const bool is_end = visit.station == 0 || visit.station == stroke.last();
+        pinned[visit.station] = is_host && (curve.is_linear ? is_at_grade(stroke, visit.station) || is_alone
+                                                            : is_end && is_alone);
+    }
+    for (const auto& [i, is_pinned] : pinned) {
+        const Station& station = stroke.stations[i];
+        if (is_pinned)
+            terms.push_back(equal_to(curve.height(station.along), station.guide,
+                                     weight * 100 * std::min(smoothing_radius(station.tier()), 100.0)));
+    }
+}
+
+void add_tie(const Problem& problem, const Station& station, const Curve& curve, const Tie& tie,
+             double firmness, std::vector<Term>& terms) {
+    const Sum height = curve.height(station.along);
+    if (tie.to_platform() || problem.is_finished(tie.host)) {
+        terms.push_back(equal_to(height, host_height(problem.layout, tie, station.at), firmness));
+    } else if (const auto host_curve = problem.curves.find(tie.host); host_curve != problem.curves.end()) {
+        const Stroke& host = problem.layout.strokes[tie.host];
+        const Place place = locate(host, tie.host_station, station.at);
+        const double rise = place.across * value_at(host, place, &Station::tilt);
+        terms.push_back(
+            {height, rise, rise, firmness,
+             host_curve->second.height(value_at(host, place, &Station::along) + place.overshoot)});
+    }
+}
+
+/// A curve cannot match its host at every station without flattening both, so it is tied at nodes, at each
+/// end of a tied stretch, and every few knots between. Twisting the surface does the rest.
+void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve, std::vector<Term>& terms) {
+    const std::vector<Tie>& ties = stroke.ties;
+    double last_along = -infinity;
+    for (size_t first = 0, end = 0; first < ties.size(); first = end) {
+        const size_t i = ties[first].station;
+        while (end < ties.size() && ties[end].station == i) ++end;
+        const Station& station = stroke.stations[i];
+        const size_t interval = curve.interval_at(station.along);
+        const bool is_outer =
+            first == 0 || end == ties.size() || ties[first - 1].station + 1 < i || ties[end].station > i + 1;
+        const bool is_due =
+            station.along - last_along > 1.9 * (curve.knots[interval + 1] - curve.knots[interval]);
+        const bool can_land = !curve.is_linear || ties[first].to_platform();
+        if (!ties[first].at_node && (!can_land || (!is_outer && !is_due))) continue;
+        last_along = station.along;
+        add_tie(problem, station, curve, ties[first],
+                ties[first].at_node ? stiffness::node : stiffness::landing, terms);
+    }
+}
+
+/// A height at an overpass: a sum of unknowns, or a number if the stroke is not in the problem.
+struct Level {
+    Sum sum;
+    double height = 0;
+};
+
+std::optional<Level> level_at(const Problem& problem, size_t id, double along) {
+    const Stroke& stroke = problem.layout.strokes[id];
+    const Place place = place_along(stroke, along);
+    if (problem.curves.contains(id))
+        return Level{problem.curves.at(id).height(value_at(stroke, place, &Station::along))};
+    if (problem.is_finished(id)) return Level{{}, value_at(stroke, place, &Station::height)};
+    return std::nullopt;
+}
+
+/// The ground under a road that is not finished, which a span clears so that the road need not dip or climb.
+std::optional<Level> ground_level_at(const Problem& problem, size_t id, double along) {
+    const Stroke& stroke = problem.layout.strokes[id];
+    const Place place = place_along(stroke, along);
+    if (problem.is_finished(id) || stroke.stations[place.station].road->role != Role::ground)
+        return std::nullopt;
+    return Level{{}, value_at(stroke, place, &Station::guide)};
+}
+
+void clear_overpass(const Problem& problem, const Overpass& pass, std::vector<Term>& terms) {
+    const Clearway way = clearway(problem.layout, pass);
+    const auto require = [&](const std::optional<Level>& upper, const std::optional<Level>& lower) {
+        if (!upper || !lower) return;
+        const double least = way.rise + headroom_margin - upper->height + lower->height;
+        terms.push_back({upper->sum, least, infinity, stiffness::headroom, lower->sum});
+    };
+    for (const auto& [upper_along, lower_along] : way.places) {
+        const auto upper = level_at(problem, pass.upper, upper_along),
+                   lower = level_at(problem, pass.lower, lower_along);
+        require(upper, lower);
+        require(upper, ground_level_at(problem, pass.lower, lower_along));
+        require(ground_level_at(problem, pass.upper, upper_along), lower);
+    }
+}
+
+}  // namespace
+
+std::vector<Term> profile_terms(const Problem& problem) {
+    std::vector<Term> terms;
+    size_t expected = 0;
+    for (const auto& [id, curve] : problem.curves)
+        expected += 2 * problem.layout.strokes[id].stations.size() + 5 * curve.knots.size();
+    terms.reserve(expected);
+    for (const auto& [id, curve] : problem.curves) {
+        const Stroke& stroke = problem.layout.strokes[id];
+        const bool hosts =
+            std::any_of(stroke.visits.begin(), stroke.visits.end(), [&, own = id](const Visit& visit) {
+                return problem.layout.nodes[visit.node].passages[0].stroke == own;
+            });
+        const double weight = hosts ? 1 : stiffness::arm;
+        follow_ground(problem, stroke, curve, weight, terms);
+        shape_curve(stroke, curve, weight, terms);
+        pin_to_ground(problem, id, curve, weight, terms);
+        meet_hosts(problem, stroke, curve, terms);
+    }
+    for (const Overpass* pass : problem.overpasses) clear_overpass(problem, *pass, terms);
+    return terms;
+}
+
+}  // namespace pathground

@@ -1,0 +1,223 @@
+#include "pathground/raster/map_info.h"
+
+#include <map>
+
+#include "pathground/core/error.h"
+#include "pathground/core/files.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
+#include "pathground/raster/exr.h"
+#include "pathground/raster/gdal_reader.h"
+#include "pathground/raster/raw.h"
+#include "pathground/raster/tiff_codec.h"
+
+namespace pathground {
+namespace {
+
+/// Whole numbers that are further apart than this cannot follow a road's grade.
+constexpr double coarsest_step = 0.1;
+/// Unity keeps this many steps of a terrain's height.
+constexpr double unity_steps = 32766;
+
+double metres_in_unit(const std::string& name) {
+    const std::string unit = folded(name);
+    const bool is_feet = unit.find("ft") != std::string::npos || unit.find("foot") != std::string::npos ||
+                         unit.find("feet") != std::string::npos;
+    if (is_feet)
+        return unit.find("us") != std::string::npos || unit.find("survey") != std::string::npos
+                   ? 1200.0 / 3937
+                   : 0.3048;
+    if (unit == "cm" || unit.starts_with("centimet")) return 0.01;
+    if (unit == "mm" || unit.starts_with("millimet")) return 0.001;
+    return unit == "km" || unit.starts_with("kilomet") ? 1000 : 1;
+}
+
+/// The scale and offset, in the map's unit, that the options give to a file's samples. Nothing, if they say
+/// nothing.
+std::optional<std::array<double, 2>> height_formula(const FileFacts& file, const MapOptions& options) {
+    const bool is_8_bit = sample_size(file.type) == 1;
+    if (options.engine == Engine::unreal && is_whole(file.type)) {
+        // Unreal's Z scale of 100 spans 512 m; a range is only another way to give that scale.
+        const auto& range = options.height_range;
+        const double span =
+            range && !options.z_scale ? (*range)[1] - (*range)[0] : options.z_scale.value_or(100) * 5.12;
+        return std::array{span / 65536 * (is_8_bit ? 257 : 1),
+                          range && !options.z_scale ? (*range)[0] : -span / 2};
+    }
+    if (!options.height_range) return std::nullopt;
+    const auto [low, high] = *options.height_range;
+    const double top = !is_whole(file.type)              ? 1
+                       : options.engine == Engine::unity ? (is_8_bit ? 256 : 65536)
+                                                         : (is_8_bit ? 255 : 65535);
+    return std::array{(high - low) / top, low};
+}
+
+Placement place(const FileFacts& file, const MapOptions& options) {
+    const bool is_given =
+        options.cell || (options.origin && plan(*options.origin) != Vec2{}) || options.flip_y.value_or(false);
+    if (file.placement && is_given)
+        fail("it is georeferenced, so --cell, --origin and --flip-y do not apply; leave them out");
+    return file.placement ? *file.placement : options.placement.value_or(placement_from(options, file.rows));
+}
+
+MapInfo resolve(FileFacts file, MapOptions options) {
+    if (file.cols < 2 || file.rows < 2 || file.cols > limits::map_side || file.rows > limits::map_side)
+        fail("it is {} x {} texels; each side must be from 2 to the limit of {}", file.cols, file.rows,
+             limits::map_side);
+    if (options.z_scale && options.engine != Engine::unreal)
+        fail("--z-scale is Unreal's; pass --engine unreal with it");
+    const auto formula = height_formula(file, options);
+    if (!formula && is_whole(file.type) && (file.format == Format::raw || file.format == Format::png))
+        fail(
+            "its samples do not say what heights they stand for; pass --height-range MIN:MAX, or --engine "
+            "unreal and --z-scale");
+    const auto [scale, offset] = formula.value_or(std::array{file.scale, file.offset});
+    if (!std::isfinite(scale + offset) || scale <= 0)
+        fail("its height scale of {} is not a positive number; apply it with gdal_translate -unscale", scale);
+
+    MapInfo info{std::move(file), std::move(options)};
+    info.height_unit = info.options.height_unit.value_or(metres_in_unit(info.file.unit));
+    const double raised = info.options.origin.value_or(Vec3{}).z;
+    info.storage = {info.file.type, scale * info.height_unit, (offset + raised) * info.height_unit};
+    if (const auto no_data = info.file.no_data; no_data && std::abs(*no_data) <= 1e30)
+        info.storage.no_data =
+            info.file.type == SampleType::float32 ? static_cast<float>(*no_data) : *no_data;
+    if (const auto& range = info.options.height_range; range && info.options.engine == Engine::unity)
+        info.storage.engine_slack = ((*range)[1] - (*range)[0]) * info.height_unit / unity_steps / 2;
+    info.placement = place(info.file, info.options);
+    if (info.file.format == Format::raw) info.options.size = {info.file.cols, info.file.rows};
+    return info;
+}
+
+/// Terrain tools export floats from 0 to 1, but floats can also be the heights themselves.
+bool holds_shares(const Path& path, const FileFacts& file) {
+    const auto reader = open_reader(path, file);
+    const Tiling chunks = reader->chunks();
+    const Samples samples = reader->read(chunks[chunks.at(file.cols / 2, file.rows / 2)]);
+    Heights values(samples.window);
+    read_heights(samples, samples.window, {file.type, 1, 0, file.no_data}, values);
+    return std::none_of(values.values.begin(), values.values.end(),
+                        [](double value) { return value < -1 || value > 2; });
+}
+
+FileFacts read_facts(const Path& path, Format format, const MapOptions& options) {
+    if (format == Format::exr) return exr_facts(path);
+    if (format == Format::raw && (options.size || !has_header_file(path))) return raw_facts(path, options);
+    return gdal_facts(path);
+}
+
+/// A file of another format with the same grid, and the options that give its samples the same heights.
+std::pair<FileFacts, MapOptions> reformatted(const MapInfo& source, const Path& path, Format format,
+                                             const MapOptions& given) {
+    FileFacts file = source.file;
+    MapOptions options = source.options;
+    file.format = format;
+    file.is_half = false;
+    file.big_endian = format == Format::raw && given.big_endian.value_or(false);
+    options.size.reset();
+    if (format == Format::geotiff) {
+        file.tiff = {8, static_cast<uint16_t>(is_whole(file.type) ? 2 : 3)};
+        file.placement = source.placement;
+        file.scale = source.storage.scale / source.height_unit;
+        file.offset = source.storage.offset / source.height_unit;
+        return {file, {.axes = options.axes, .height_unit = options.height_unit}};
+    }
+    const bool is_16_bit = format == Format::png || (format == Format::raw && extension_of(path) != ".r32");
+    file.type = is_16_bit ? SampleType::uint16 : SampleType::float32;
+    file.scale = 1;
+    file.offset = 0;
+    file.no_data.reset();
+    if (format != Format::png) file.placement.reset();
+    if (source.file.placement && !file.placement) options.placement = source.placement;
+    options.height_unit = source.height_unit;
+    options.height_range = is_16_bit ? merged(given, options).height_range : std::nullopt;
+    return {file, options};
+}
+
+}  // namespace
+
+std::optional<Format> format_of(const Path& path) {
+    static const std::map<std::string, Format> formats{
+        {".tif", Format::geotiff},   {".tiff", Format::geotiff},  {".raw", Format::raw},
+        {".r16", Format::raw},       {".r32", Format::raw},       {".png", Format::png},
+        {".exr", Format::exr},       {".asc", Format::read_only}, {".hgt", Format::read_only},
+        {".bil", Format::read_only}, {".flt", Format::read_only}, {".img", Format::read_only},
+        {".dat", Format::read_only}, {".bsq", Format::read_only}, {".envi", Format::read_only}};
+    const auto found = formats.find(extension_of(path));
+    return found != formats.end() ? std::optional(found->second) : std::nullopt;
+}
+
+Placement placement_from(const MapOptions& options, int rows) {
+    const double cell = options.cell.value_or(1);
+    const Vec2 origin = plan(options.origin.value_or(Vec3{}));
+    if (options.flip_y.value_or(false)) return {{origin + Vec2{0, (rows - 1) * cell}, {cell, 0}, {0, -cell}}};
+    return {{origin, {cell, 0}, {0, cell}}};
+}
+
+MapInfo describe_map(const Path& path, const MapOptions& options) {
+    require_file(path);
+    return within(path.string(), [&] {
+        const FileFacts file = read_facts(path, format_of(path).value_or(Format::read_only), options);
+        if (options.size && *options.size != std::array{file.cols, file.rows})
+            fail(
+                "it is {}x{}, and not the {}x{} of --size or its restore file; correct --size, or pass "
+                "--as-base",
+                file.cols, file.rows, (*options.size)[0], (*options.size)[1]);
+        MapOptions applied = options;
+        const bool is_float = !is_whole(file.type);
+        const bool has_own_heights =
+            file.placement && file.format != Format::png && (is_float || file.type != SampleType::uint16);
+        if (options.height_range && (has_own_heights || (is_float && !holds_shares(path, file))))
+            applied.height_range.reset();
+        return resolve(file, applied);
+    });
+}
+
+MapInfo describe_output(const MapInfo& source, const Path& path, const MapOptions& given, bool keep_type) {
+    return within(path.string(), [&] {
+        const auto format = format_of(path);
+        if (!format || format == Format::read_only)
+            fail("pathground cannot write this format; name the output .tif, .raw, .r16, .r32, .png or .exr");
+        const bool is_other_raw = format == Format::raw && extension_of(path) != ".raw" &&
+                                  (extension_of(path) == ".r32") == is_whole(source.file.type);
+        auto [file, options] = format != source.file.format || is_other_raw
+                                   ? reformatted(source, path, *format, given)
+                                   : std::pair(source.file, source.options);
+        if (file.format == Format::geotiff) file.tiff = writable(file.tiff, file.type);
+        MapInfo output = resolve(file, options);
+        if (keep_type) return output;
+        output.file.is_half = false;
+        Storage finer = output.storage;
+        if (file.format == Format::png && file.type == SampleType::uint8) {
+            finer = {SampleType::uint16,
+                     finer.scale / (options.engine == Engine::unity ? 256 : 257),
+                     finer.offset,
+                     {},
+                     finer.engine_slack};
+        } else if (file.format == Format::geotiff && is_whole(file.type) &&
+                   finer.scale > coarsest_step * 1.0001 && !height_formula(file, options)) {
+            finer.type = SampleType::float32;
+            if (finer.no_data) finer.no_data = static_cast<float>(*finer.no_data);
+        }
+        return with_storage(output, finer);
+    });
+}
+
+MapInfo with_storage(MapInfo info, const Storage& storage) {
+    if (storage.type == info.file.type) return info;
+    info.storage = storage;
+    info.file.type = storage.type;
+    info.file.no_data = storage.no_data;
+    if (info.file.tiff.predictor != 1) info.file.tiff.predictor = is_whole(storage.type) ? 2 : 3;
+    return info;
+}
+
+FileFacts describe_picture(Format format, const Window& size, SampleType type, std::vector<std::string> bands,
+                           const std::optional<Placement>& placement) {
+    FileFacts file{format, size.width, size.height, type};
+    file.bands = std::move(bands);
+    file.placement = placement;
+    return file;
+}
+
+}  // namespace pathground

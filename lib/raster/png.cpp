@@ -1,0 +1,83 @@
+#include "pathground/raster/png.h"
+
+#include <cpl_conv.h>
+#include <cpl_minixml.h>
+#include <fmt/ranges.h>
+#include <png.h>
+
+#include "pathground/core/error.h"
+#include "pathground/raster/gdal_reader.h"
+
+namespace pathground {
+namespace {
+
+/// zlib's Z_RLE: on filtered rows it packs nearly as well as a search for matches, in a third of the time.
+constexpr int run_lengths_only = 3;
+
+class PngWriter : public BandWriter {
+public:
+    PngWriter(const Path& path, const FileFacts& file)
+        : BandWriter(file),
+          target_(File::write(path)),
+          png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr)),
+          info_(png_create_info_struct(png_)) {
+        // Bytes are gathered and written afterwards, so that no exception passes through libpng.
+        const png_rw_ptr gather = [](png_structp png, png_bytep data, size_t size) {
+            const auto bytes = std::as_bytes(std::span(data, size));
+            Bytes& pending = static_cast<PngWriter*>(png_get_io_ptr(png))->pending_;
+            pending.insert(pending.end(), bytes.begin(), bytes.end());
+        };
+        png_set_write_fn(png_, this, gather, [](png_structp) {});
+        png_set_IHDR(png_, info_, static_cast<uint32_t>(file.cols), static_cast<uint32_t>(file.rows),
+                     static_cast<int>(8 * sample_size(file.type)),
+                     file.bands.size() == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        if (file.no_data && *file.no_data >= 0 && *file.no_data <= 65535) {
+            png_color_16 transparent{};
+            transparent.gray = static_cast<png_uint_16>(*file.no_data);
+            png_set_tRNS(png_, info_, nullptr, 0, &transparent);
+        }
+        png_set_filter(png_, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+        png_set_compression_strategy(png_, run_lengths_only);
+        png_write_info(png_, info_);
+        png_set_swap(png_);
+    }
+    ~PngWriter() override { png_destroy_write_struct(&png_, &info_); }
+    PngWriter(const PngWriter&) = delete;
+    PngWriter& operator=(const PngWriter&) = delete;
+
+    void finish() override {
+        png_write_end(png_, nullptr);
+        target_.append(pending_);
+    }
+
+private:
+    void write_band(Samples& band) override {
+        for (int row = band.window.row; row < band.window.end_row(); ++row)
+            png_write_row(png_, reinterpret_cast<png_const_bytep>(band.at(0, row)));
+        target_.append(pending_);
+        pending_.clear();
+    }
+
+    File target_;
+    png_structp png_;
+    png_infop info_;
+    Bytes pending_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> open_png_writer(const Path& path, const FileFacts& file) {
+    return std::make_unique<PngWriter>(path, file);
+}
+
+std::string png_sidecar(const Placement& placement) {
+    const CPLXMLTreeCloser root(CPLCreateXMLNode(nullptr, CXT_Element, "PAMDataset"));
+    if (!placement.crs.empty()) CPLCreateXMLElementAndValue(root.get(), "SRS", placement.crs.c_str());
+    CPLCreateXMLElementAndValue(root.get(), "GeoTransform",
+                                fmt::format("{}", fmt::join(geotransform_of(placement), ", ")).c_str());
+    const std::unique_ptr<char, void (*)(void*)> text(CPLSerializeXMLTree(root.get()), VSIFree);
+    return text.get();
+}
+
+}  // namespace pathground

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pathground/raster/writer.h"
+
+namespace pathground {
+
+/// Grey or RGB, of 8 or 16 bits. It goes through libpng and not GDAL, which would need the whole picture at
+/// once.
+std::unique_ptr<Writer> open_png_writer(const Path& path, const FileFacts& file);
+
+/// The `.aux.xml` in which GDAL looks for a PNG's georeferencing.
+std::string png_sidecar(const Placement& placement);
+
+}  // namespace pathground

@@ -1,0 +1,148 @@
+#include "pathground/roads/interpret.h"
+
+#include "pathground/core/error.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
+#include "pathground/roads/attributes.h"
+#include "pathground/roads/tags.h"
+
+namespace pathground {
+namespace {
+
+using Shape = Feature::Shape;
+
+std::vector<RoadPoint> points_of_sections(const std::vector<Vec3>& ends) {
+    std::vector<RoadPoint> points;
+    for (size_t i = 0; i < ends.size(); i += 2) {
+        const Vec3 centre = mix(ends[i], ends[i + 1], 0.5);
+        Vec3 wing = (ends[i] - ends[i + 1]) * 0.5;
+        if (!known(wing.z)) wing.z = 0;
+        const double width = 2 * length(plan(wing));
+        if (width > limits::width)
+            fail("section {} is {:g} m wide; the limit is {:g} m", i / 2 + 1, width, limits::width);
+        points.push_back({plan(centre), centre.z, width, unknown, wing});
+    }
+    return points;
+}
+
+void add_roads(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
+    const Feature& feature = a.feature;
+    Road road{kind.part};
+    road.rank = kind.rank;
+    road.has_sections = feature.shape == Shape::sections;
+    road.spline = a.flag("spline") && !road.has_sections;
+    road.role = role_from_tags(feature.text("bridge"), feature.text("tunnel"));
+    const double usual_layer = road.role == Role::bridge ? 1 : road.role == Role::tunnel ? -1 : 0;
+    road.layer = floor_int(parse_first_number(feature.text("layer")).value_or(usual_layer));
+
+    size_t count = 0;
+    for (const auto& part : feature.parts) count += part.size();
+    const auto widths = road.has_sections ? std::vector<double>{} : a.sizes(a.width_key(), count);
+    const auto banks = road.has_sections ? std::vector<double>{} : a.numbers("bank", count);
+    for (const double bank : banks)
+        if (std::abs(bank) > limits::bank)
+            fail("its bank is {:g} degrees; give one within {:g} of level", bank, limits::bank);
+    const bool has_width =
+        road.has_sections || std::any_of(widths.begin(), widths.end(), [](double w) { return w > 0; });
+    network.default_tiers += kind.default_tier ? 1 : 0;
+    network.default_widths += kind.default_width && !has_width ? 1 : 0;
+
+    const bool drape = a.flag("drape");
+    size_t next = 0;
+    for (const auto& part : feature.parts) {
+        std::vector<RoadPoint>& points = network.roads.emplace_back(road).points;
+        if (road.has_sections) points = points_of_sections(part);
+        for (size_t i = 0; i < part.size() && !road.has_sections; ++i, ++next) {
+            const double width = !widths.empty() && widths[next] > 0 ? widths[next] : road.tier.width;
+            const double bank = banks.empty() ? unknown : known(banks[next]) ? banks[next] : 0;
+            points.push_back({plan(part[i]), part[i].z, width, frame.mirrored() ? -bank : bank});
+        }
+        for (RoadPoint& point : points)
+            if (drape) point.height = unknown;
+    }
+}
+
+/// A height that a property gives, in plan metres.
+double height_in_plan(double height, const Attributes& a, const Frame& frame) {
+    if (std::abs(height) > limits::coordinate)
+        fail("the height {:g} is out of all range; correct it", height);
+    return height * a.file.length_unit * frame.height_unit;
+}
+
+void add_junctions(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
+    Junction junction{kind.part};
+    const auto radius = a.sizes("radius", 1);
+    if (radius.empty() || !known(radius[0]) || radius[0] < 0.01) fail("give it a radius of at least 0.01 m");
+    junction.radius = radius[0];
+    const bool drape = a.options.drape || a.flag("drape");
+    if (const Json* ring = a.feature.property("ring"); ring != nullptr && !drape)
+        for (const double height : a.numbers("ring", ring->size())) {
+            if (!known(height)) fail("its ring has a null; give a height for each place round the rim");
+            junction.ring.push_back(height_in_plan(height, a, frame));
+        }
+    const Vec2 east = frame.to_plan(frame.texel_to_map.origin + Vec2{1, 0});
+    junction.ring_start = std::atan2(east.y, east.x);
+    junction.ring_clockwise = frame.texel_to_map.determinant() < 0;
+    for (const Vec3& center : a.feature.parts[0]) {
+        junction.center = plan(center);
+        junction.height = drape ? unknown : center.z;
+        network.junctions.push_back(junction);
+    }
+}
+
+void add_area(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
+    Area area{kind.part};
+    area.is_protected = a.flag("protect");
+    double sum = 0, count = 0;
+    for (const auto& part : a.feature.parts) {
+        Ring& ring = area.rings.emplace_back();
+        for (const Vec3& p : part) {
+            if ((!ring.empty() && plan(p) == ring.back()) ||
+                (&p == &part.back() && p.x == part[0].x && p.y == part[0].y))
+                continue;
+            ring.push_back(plan(p));
+            sum += p.z;
+            ++count;
+        }
+    }
+    if (!triangulate(area.rings))
+        fail("its outline crosses itself or encloses nothing; mend it, for one with ogr2ogr -makevalid");
+    const auto height = a.numbers("height", 1);
+    // GIS tools give a flat drawing a z of 0.
+    area.height = !height.empty() ? height_in_plan(height[0], a, frame) : sum != 0 ? sum / count : unknown;
+    if (a.options.drape || a.flag("drape")) area.height = unknown;
+    network.areas.push_back(std::move(area));
+}
+
+void add_feature(const Attributes& a, const Frame& frame, Network& network) {
+    const Shape shape = a.feature.shape;
+    const bool is_road = shape == Shape::lines || shape == Shape::sections;
+    const bool is_junction = shape == Shape::points && a.feature.property("radius") != nullptr;
+    const bool is_area = shape == Shape::polygon && (a.flag("protect") || a.flag("pad"));
+    const auto kind = is_road || is_junction || is_area ? classify(a) : std::nullopt;
+    if (!kind) {
+        ++network.skipped;
+    } else if (is_road) {
+        add_roads(a, *kind, frame, network);
+    } else if (is_junction) {
+        add_junctions(a, *kind, frame, network);
+    } else {
+        add_area(a, *kind, frame, network);
+    }
+}
+
+}  // namespace
+
+void interpret(const FeatureFile& file, const Frame& frame, const Settings& settings,
+               const RoadOptions& options, Network& network) {
+    for (const Feature& feature : file.features) {
+        const char* kind = feature.shape == Shape::points    ? "junction "
+                           : feature.shape == Shape::polygon ? "area "
+                                                             : "road ";
+        within(kind + in_quotes(feature.id), [&] {
+            add_feature({feature, file, settings, options}, frame, network);
+        });
+    }
+}
+
+}  // namespace pathground

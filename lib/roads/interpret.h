@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pathground/core/frame.h"
+#include "pathground/roads/feature.h"
+
+namespace pathground {
+
+/// Adds a placed file's features to a network, as the roads, junctions and areas that their properties
+/// make them.
+void interpret(const FeatureFile& file, const Frame& frame, const Settings& settings,
+               const RoadOptions& options, Network& network);
+
+}  // namespace pathground

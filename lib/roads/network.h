@@ -1,0 +1,86 @@
+#pragma once
+
+#include "pathground/core/polygon.h"
+#include "pathground/roads/settings.h"
+
+/// Roads as they were drawn. By the time a Network is designed, its places are in plan metres.
+namespace pathground {
+
+struct RoadPoint {
+    Vec2 at;
+    double height = unknown;  ///< Of the surface. A road with none known is draped.
+    double width = 0;
+    double bank = unknown;  ///< Degrees, raising the left edge. Unknown: automatic.
+    /// For a road given as cross-sections, the step from the centre to the left edge. Else zero.
+    Vec3 wing;
+};
+
+/// What every part of a network has.
+struct Part {
+    std::string id;
+    std::string source;  ///< The file, for messages.
+    std::string tier_name = "road";
+    Tier tier;
+};
+
+struct Road : Part {
+    std::vector<RoadPoint> points;
+    bool spline = false;
+    bool has_sections = false;
+    Role role = Role::ground;
+    int layer = 0;
+    int rank = 0;  ///< Lower ranks keep their line where roads meet.
+};
+
+/// A round junction, placed by hand.
+struct Junction : Part {
+    Vec2 center;
+    double height = unknown;
+    double radius = 0;
+    std::vector<double> ring;  ///< Heights round the rim, evenly spaced.
+    double ring_start = 0;     ///< The heading of the ring's first height, in radians.
+    bool ring_clockwise = false;
+};
+
+/// A level pad, or protected ground.
+struct Area : Part {
+    std::vector<Ring> rings;  ///< The outline, then any holes.
+    bool is_protected = false;
+    double height = unknown;
+};
+
+/// A surface that the user made, to be conformed to as it is.
+struct Mesh {
+    Footprint surface;
+    std::string source;
+};
+
+struct Network {
+    std::vector<Road> roads;
+    std::vector<Junction> junctions;
+    std::vector<Area> areas;
+    std::vector<Mesh> meshes;
+    size_t default_tiers = 0, default_widths = 0;  ///< Roads that named none.
+    size_t skipped = 0;                            ///< Features that are no road.
+};
+
+/// `file: road "id"`, to open a message.
+std::string describe(const Part& part, std::string_view kind = "road");
+
+/// One part of a network, in brief: enough to say later whether and where the roads changed.
+struct PartDigest {
+    std::string id;
+    uint64_t hash = 0;  ///< Of its shape and settings, and not its name.
+    Vec2 at;
+    Box reach;  ///< It changes no ground outside this. Not stored.
+};
+
+/// Sorted by hash.
+std::vector<PartDigest> digest(const Network& network, Vec2 cell);
+
+/// An empty footprint with a part's name and settings.
+Footprint styled_as(const Part& part, Role role, double width);
+
+uint64_t content_hash(const Road& road);
+
+}  // namespace pathground

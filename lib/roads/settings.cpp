@@ -1,0 +1,50 @@
+#include "pathground/roads/settings.h"
+
+#include "pathground/core/error.h"
+#include "pathground/core/text.h"
+
+namespace pathground {
+
+Settings default_settings() {
+    Settings settings;
+    settings.tiers = {{"highway", {12, {3, 16, 64}, 0.8, 0.07, 20, 4, 5, "asphalt"}},
+                      {"road", {7, {1.5, 10, 40}, 0.5, 0.12, 8, 3, 5, "asphalt"}},
+                      {"rugged", {4, {1, 6, 24}, 0.25, 0.20, 4, 0, 5, "dirt"}},
+                      {"trail", {1.5, {0.5, 3, 12}, 0.05, 0.45, 1.5, 0, 5, "dirt"}}};
+    const auto add = [&](const char* tier, double width, std::initializer_list<const char*> names) {
+        for (const char* name : names) settings.classes[name] = {tier, width};
+    };
+    add("highway", 9, {"motorway", "trunk"});
+    add("highway", 5, {"motorway_link", "trunk_link"});
+    add("road", 10, {"raceway"});
+    add("road", 7, {"primary", "secondary"});
+    add("road", 6.5, {"tertiary"});
+    add("road", 5.5, {"residential", "unclassified", "road"});
+    add("road", 4.5, {"primary_link", "secondary_link", "tertiary_link", "living_street", "pedestrian"});
+    add("road", 3.5, {"service", "busway", "bus_guideway", "escape"});
+    add("rugged", 3, {"track"});
+    add("trail", 2, {"cycleway", "bridleway"});
+    add("trail", 1.5, {"footway", "path", "steps"});
+    add("", 0,
+        {"proposed", "planned", "construction", "razed", "abandoned", "no", "elevator", "corridor",
+         "platform", "bus_stop", "rest_area", "services", "via_ferrata"});
+    settings.materials = {{"asphalt", {62, 62, 66}}, {"dirt", {150, 116, 78}}};
+    return settings;
+}
+
+const Tier& find_tier(const Settings& settings, std::string_view name) {
+    const auto found = settings.tiers.find(folded(name));
+    if (found != settings.tiers.end()) return found->second;
+    std::vector<std::string> names;
+    for (const auto& entry : settings.tiers) names.push_back(entry.first);
+    fail("there is no tier {}; {}", in_quotes(name), suggestion(folded(name), names));
+}
+
+int rank_of(const Settings& settings, const Tier& tier) {
+    const auto standing = [](const Tier& t) { return std::pair(-t.width, t.max_grade); };
+    return static_cast<int>(
+        std::count_if(settings.tiers.begin(), settings.tiers.end(),
+                      [&](const auto& other) { return standing(other.second) < standing(tier); }));
+}
+
+}  // namespace pathground

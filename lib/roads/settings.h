@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "pathground/core/footprint.h"
+
+namespace pathground {
+
+/// How a kind of road is built. Lengths are metres, grades are rise over run, and banks are degrees.
+struct Tier {
+    double width = 7;
+    Earthworks earthworks;
+    double smoothing = 0.5;  ///< 0 hugs the land; 1 runs straight from junction to junction.
+    double max_grade = 0.12;
+    double max_depth = 8;  ///< The deepest cut or highest fill that holding the grade may take.
+    double max_bank = 3;
+    double headroom = 5;
+    std::string material = "asphalt";
+};
+
+/// What a value of OpenStreetMap's `highway` tag, or of --tier-field, stands for.
+struct RoadClass {
+    std::string tier;  ///< Empty: such lines are not built.
+    double width = 0;  ///< 0: the tier's.
+};
+
+using Color = std::array<uint8_t, 3>;
+
+/// The colour of the ground from `height` metres up.
+struct PaletteStop {
+    double height = 0;
+    Color color{};
+};
+
+struct Settings {
+    double bed = 0.05;  ///< The least height of a road over the ground.
+    double headroom = 5;
+    std::map<std::string, Tier> tiers;
+    std::map<std::string, RoadClass> classes;
+    std::map<std::string, Color> materials;
+    std::vector<PaletteStop> palette;    ///< Rising. Empty: a natural one, spread over the map's range.
+    std::optional<double> palette_band;  ///< Metres of height over which one colour fades to the next.
+};
+
+Settings default_settings();
+
+/// The tier called `name`, in any letter case. An unknown name is an error that suggests the nearest.
+const Tier& find_tier(const Settings& settings, std::string_view name);
+
+/// 0 for the tier that gives way to no other: the widest, and of two as wide, the gentler.
+int rank_of(const Settings& settings, const Tier& tier);
+
+}  // namespace pathground
