@@ -27,7 +27,8 @@ struct Corner {
 };
 
 template <size_t N, class Visit>
-void emit(const Window& window, Vec3 at, const std::array<Corner, N>& corners, Visit& visit) {
+[[gnu::always_inline]] inline void emit(const Window& window, Vec3 at, const std::array<Corner, N>& corners,
+                                        Visit& visit) {
     Contact contact{at};
     for (const Corner& corner : corners) {
         if (corner.weight <= 0) continue;
@@ -74,15 +75,15 @@ void line_contacts(const Window& window, Vec3 a, Vec3 b, Visit& visit) {
 
 }  // namespace detail
 
-/// Calls `visit(contact)` for every contact of one side of a facet, under both diagonals, whose corners
-/// all lie in `window`. With the texels under the surface, these are all the places that the promise
-/// depends on: the gap between two flat triangles is linear, so it is least at a corner of their overlap.
+/// Calls `visit(contact)` for every contact of a facet's side and its first corner, if the facet owns them,
+/// under both diagonals, whose corners all lie in `window`. With the texels under the surface, these are all
+/// the places that the promise depends on: the gap between two flat triangles is linear, so it is least at a
+/// corner of their overlap.
 template <class Visit>
-void each_contact(const Facet& facet, size_t side, const Grid& grid, const Window& window, Visit&& visit) {
-    const auto corners = in_texels(facet, grid);
-    const Vec3 a = corners[side], b = corners[(side + 1) % 3];
-    detail::vertex_contacts(window, a, visit);
-    detail::vertex_contacts(window, b, visit);
+void each_contact(const Facet& facet, size_t side, const Window& window, Visit&& visit) {
+    const Vec3 a = facet.corners[side], b = facet.corners[(side + 1) % 3];
+    if (facet.sides.owns_corner(side)) detail::vertex_contacts(window, a, visit);
+    if (!facet.sides.owns(side)) return;
     detail::line_contacts<1, 0>(window, a, b, visit);
     detail::line_contacts<0, 1>(window, a, b, visit);
     detail::line_contacts<1, 1>(window, a, b, visit);

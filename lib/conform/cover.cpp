@@ -5,8 +5,8 @@ namespace {
 
 /// Calls `visit(col, row, height)` for each texel of `window` that lies under the facet.
 template <class Visit>
-void each_texel(const Facet& facet, const Grid& grid, const Window& window, Visit&& visit) {
-    const auto corners = in_texels(facet, grid);
+void each_texel(const Facet& facet, const Window& window, Visit&& visit) {
+    const auto& corners = facet.corners;
     const auto [top, bottom] = std::minmax({corners[0].y, corners[1].y, corners[2].y});
     const int last_row = std::min(window.end_row() - 1, floor_int(bottom));
     for (int row = std::max(window.row, ceil_int(top)); row <= last_row; ++row) {
@@ -22,14 +22,14 @@ void each_texel(const Facet& facet, const Grid& grid, const Window& window, Visi
 
 }  // namespace
 
-Cover cover(std::span<const Facet> facets, const Grid& grid, const Window& window) {
+Cover cover(std::span<const Facet> facets, const Window& window) {
     Cover result{Marks(window), Heights(window, infinity)};
     for (const Facet& facet : facets) {
         const Role role = facet.footprint->role;
         const uint8_t bits = role == Role::protect  ? mark::locked
                              : role == Role::bridge ? mark::hidden | mark::tight
                                                     : mark::hidden | mark::tight | mark::held;
-        each_texel(facet, grid, window, [&](int col, int row, double height) {
+        each_texel(facet, window, [&](int col, int row, double height) {
             result.marks(col, row) |= bits;
             if (role != Role::protect) result.surface(col, row) = std::min(result.surface(col, row), height);
         });

@@ -24,14 +24,6 @@ inline std::optional<std::array<Vec2, 2>> slice(const std::array<Vec3, 3>& corne
     return std::array{enter, leave};
 }
 
-/// A facet's corners as column, row and height.
-inline std::array<Vec3, 3> in_texels(const Facet& facet, const Grid& grid) {
-    std::array<Vec3, 3> corners;
-    for (size_t k = 0; k < 3; ++k)
-        corners[k] = at_height(grid.texel(plan(facet.corners[k])), facet.corners[k].z);
-    return corners;
-}
-
 /// The texels that lie under facets.
 struct Cover {
     Marks marks;
@@ -39,6 +31,6 @@ struct Cover {
     Heights surface;
 };
 
-Cover cover(std::span<const Facet> facets, const Grid& grid, const Window& window);
+Cover cover(std::span<const Facet> facets, const Window& window);
 
 }  // namespace pathground

@@ -10,11 +10,12 @@ namespace {
 /// The road that has a side through `place`. Measures keep no names, so that they outlive a renaming.
 std::string road_at(const Scene& scene, Vec2 place) {
     std::tuple<bool, double, std::string> best{true, infinity, ""};
+    const Vec2 texel = scene.grid().texel(place);
     for (const Facet& facet : scene.facets_in(box_of({place}).grown(1e-3)))
         for (size_t k = 0; k < 3 && facet.footprint->role != Role::protect; ++k) {
             const Vec3 a = facet.corners[k], b = facet.corners[(k + 1) % 3];
-            const Vec3 nearest = mix(a, b, nearest_share(plan(a), plan(b), place));
-            best = std::min(best, {distance(plan(nearest), place) > 1e-3, -nearest.z, facet.footprint->name});
+            const Vec3 nearest = mix(a, b, nearest_share(plan(a), plan(b), texel));
+            best = std::min(best, {distance(plan(nearest), texel) > 1e-3, -nearest.z, facet.footprint->name});
         }
     return std::get<2>(best);
 }

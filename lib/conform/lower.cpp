@@ -40,8 +40,7 @@ void spill_over(const Contact& contact, const Heights& heights, double floor, Si
 
 }  // namespace
 
-void lower(std::span<const Facet> facets, const Grid& grid, double bed, double floor, Marks& marks,
-           Heights& heights) {
+void lower(std::span<const Facet> facets, double bed, double floor, Marks& marks, Heights& heights) {
     Heights lowered = heights;
     const auto demand = [&](const Contact& contact) {
         const double shortfall = contact.ground(heights) - (contact.at.z - bed);
@@ -57,8 +56,7 @@ void lower(std::span<const Facet> facets, const Grid& grid, double bed, double f
     };
     for (const Facet& facet : facets)
         for (size_t side = 0; side < 3; ++side)
-            if (facet.footprint->role != Role::protect && facet.sides.owns(side))
-                each_contact(facet, side, grid, heights.window, demand);
+            if (facet.footprint->role != Role::protect) each_contact(facet, side, heights.window, demand);
     heights = std::move(lowered);
 }
 

@@ -69,9 +69,9 @@ Measures measure(std::span<const Facet> facets, const Grid& grid, const Window& 
     for (const Facet& facet : facets)
         for (size_t side = 0; side < 3; ++side) {
             const Role role = facet.footprint->role;
-            if (role == Role::protect || !facet.sides.owns(side)) continue;
+            if (role == Role::protect) continue;
             const bool meets_ground = role == Role::ground && facet.sides.on_outline(side);
-            each_contact(facet, side, grid, ground.window, [&](const Contact& contact) {
+            each_contact(facet, side, ground.window, [&](const Contact& contact) {
                 const Vec3& at = contact.at;
                 // Rounding may put a contact a hair outside the ground's first row or column.
                 if (!window.contains(std::max(0, floor_int(at.x)), std::max(0, floor_int(at.y)))) return;

@@ -30,6 +30,12 @@ std::vector<Sides> classify_sides(const Footprint& footprint) {
     std::sort(seams.begin(), seams.end());
 
     std::vector<Sides> sides(footprint.triangles.size());
+    std::vector<bool> is_owned(footprint.vertices.size());
+    for (uint32_t id = 0; id < count; ++id) {
+        const uint32_t corner = side_of(footprint, id)[0];
+        if (!is_owned[corner]) sides[id / 3].bits |= static_cast<uint16_t>(64U << id % 3);
+        is_owned[corner] = true;
+    }
     for (uint32_t vertex = 0; vertex + 1 < starts.size(); ++vertex) {
         const auto end = by_vertex.begin() + starts[vertex + 1];
         std::sort(by_vertex.begin() + starts[vertex], end);
@@ -38,7 +44,7 @@ std::vector<Sides> classify_sides(const Footprint& footprint) {
             const auto next = std::find_if(first, end, [o = other](auto side) { return side.first != o; });
             const bool outline =
                 next - first == 1 && !std::binary_search(seams.begin(), seams.end(), Side{vertex, other});
-            sides[id / 3].bits |= static_cast<uint8_t>((outline ? 9U : 1U) << id % 3);
+            sides[id / 3].bits |= static_cast<uint16_t>((outline ? 9U : 1U) << id % 3);
             first = next;
         }
     }

@@ -5,12 +5,14 @@
 
 namespace pathground {
 
-/// What side k of a triangle (from corner k to the next) is, as bit k or bit 3 + k of one byte.
+/// What side k of a triangle (from corner k to the next) is, as bits k, 3 + k and 6 + k.
 struct Sides {
-    uint8_t bits = 0;
+    uint16_t bits = 0;
 
     /// True for exactly one of the triangles that share the side.
     bool owns(size_t k) const { return (bits >> k & 1U) != 0; }
+    /// The same for corner k, among the triangles that share it.
+    bool owns_corner(size_t k) const { return (bits >> (6 + k) & 1U) != 0; }
     bool on_outline(size_t k) const { return (bits >> (3 + k) & 1U) != 0; }
 };
 

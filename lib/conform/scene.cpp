@@ -81,6 +81,7 @@ std::vector<Scene::Run> Scene::runs_near(const Box& area, bool is_rim) const {
 }
 
 std::vector<Facet> Scene::facets_in(const Box& area) const {
+    const auto in_texels = [&](Vec3 p) { return at_height(grid_.texel(plan(p)), p.z); };
     std::vector<Facet> facets;
     for (const Run& run : runs_near(area, false)) {
         const Footprint& footprint = *footprints_[run.footprint];
@@ -88,7 +89,9 @@ std::vector<Facet> Scene::facets_in(const Box& area) const {
         for (uint32_t i = run.first; i < run.first + run.count; ++i) {
             const auto [a, b, c] = footprint.triangles[i];
             if (box_of({plan(at[a]), plan(at[b]), plan(at[c])}).overlaps(area))
-                facets.push_back({{at[a], at[b], at[c]}, &footprint, outlines_[run.footprint].sides[i]});
+                facets.push_back({{in_texels(at[a]), in_texels(at[b]), in_texels(at[c])},
+                                  &footprint,
+                                  outlines_[run.footprint].sides[i]});
         }
     }
     return facets;

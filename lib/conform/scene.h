@@ -9,7 +9,7 @@ namespace pathground {
 
 /// A triangle of a footprint.
 struct Facet {
-    std::array<Vec3, 3> corners;
+    std::array<Vec3, 3> corners;  ///< Column, row and height.
     const Footprint* footprint;
     Sides sides;
 };

@@ -8,10 +8,6 @@
 namespace pathground {
 namespace {
 
-/// Solutions are rounded to this many metres. An edit's effect on a profile dies away exponentially, and
-/// rounding ends it, so that ground further off is baked to the very same bits.
-constexpr double quantum = 0x1p-10;
-
 /// The stage's strokes, and those of later stages that carry on one of their spans. Such a stroke only helps
 /// to find the far abutment; it is solved again in its own stage.
 std::vector<bool> members_of(const Layout& layout, int stage, Groups& groups) {
@@ -72,16 +68,9 @@ void solve(Problem& problem, std::vector<Stroke>& strokes) {
         for (size_t i = 0; i < curve.unknowns(); ++i)
             start.push_back(value_at(stroke, place_along(stroke, curve.place_of(i)), &Station::guide));
     }
-    std::vector<Term> terms = profile_terms(problem);
-    // The faintest of wishes, for any unknown that nothing else decides.
-    for (uint32_t i = 0; i < start.size(); ++i) {
-        Sum one{std::max(i, 2U) - 2};
-        one.weights[i - one.first] = 1;
-        terms.push_back({one, start[i], start[i], 1e-6});
-    }
-    std::vector<double> solution = minimise(std::move(terms), start);
-    for (size_t i = 0; i < start.size(); ++i)
-        solution[i] = start[i] + std::round((solution[i] - start[i]) / quantum) * quantum;
+    Solver solver(std::move(start));
+    add_profile_terms(problem, solver);
+    const std::vector<double> solution = std::move(solver).solve();
     for (const auto& [id, curve] : problem.curves)
         if (strokes[id].stage == problem.stage)
             for (Station& station : strokes[id].stations)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -24,8 +25,32 @@ struct Term {
     Sum minus;  ///< Often nothing.
 };
 
-/// Finds the unknowns with the least total cost. The terms with low == high must pin them all by themselves.
-/// `start` is a fair guess, which keeps the arithmetic small.
-std::vector<double> minimise(std::vector<Term> terms, const std::vector<double>& start);
+/// Gathers terms, and finds the unknowns with the least total cost.
+class Solver {
+public:
+    /// `start` is a fair guess. The solution differs from it by whole millimetres, near enough.
+    explicit Solver(std::vector<double> start);
+
+    void add(const Term& term);
+    std::vector<double> solve() &&;
+
+private:
+    struct FarEntry {
+        uint32_t col, row;
+        double value;
+    };
+    struct Bound {
+        size_t end;  // Of its entries.
+        double low, high, stiffness;
+    };
+
+    std::vector<double> start_, slope_;
+    // Nearly all of the curvature lies on the diagonal and the two below it. Only junctions add to the rest.
+    std::vector<std::array<double, 3>> band_;
+    std::vector<uint8_t> band_widths_;
+    std::vector<FarEntry> far_entries_;
+    std::vector<Bound> bounds_;
+    std::vector<std::pair<uint32_t, double>> bound_entries_;
+};
 
 }  // namespace pathground

@@ -8,20 +8,25 @@ namespace pathground {
 namespace {
 
 /// What each demand costs when it is missed by one unit, beside 1 for a metre of road lying a metre off the
-/// ground. The order is the order in which they give way.
+/// ground. Limits are springs, just stiff enough to hold against what the tier's earthworks can pull: stiffer
+/// ones take the solver longer. Headroom gives way first, then the grade, and last the depth.
 namespace stiffness {
 constexpr double gap = 1e-3;  // Following the guide across no data.
 constexpr double span = 1e-7;
-constexpr double arm = 0.03;  // The share of its wishes that a road keeps if no other road joins it.
-constexpr double headroom = 1e6;
-constexpr double grade = 1e8;
-constexpr double landing = 1e8;
-constexpr double depth = 1e9;
-constexpr double node = 1e10;
+constexpr double arm = 0.1;  // The share of its wishes that a road keeps if no other road joins it.
+
+double depth_per_grade(const Tier& tier) {
+    return std::clamp(tier.max_depth / std::max(tier.max_grade, 1e-3), 3.0, 1000.0);
+}
+double grade(const Tier& tier) { return 1000 * std::pow(depth_per_grade(tier), 2); }
+double depth(const Tier& tier) { return grade(tier) * 100 / depth_per_grade(tier); }
+double headroom(const Tier& tier) { return std::max(grade(tier) / 100, 3e3); }
+double landing(const Tier& tier) { return depth(tier); }
+double node(const Tier& tier) { return 100 * depth(tier); }
 }  // namespace stiffness
 
-/// Limits are aimed just inside, so that a stiff spring's small stretch stays within them.
-constexpr double grade_margin = 0.993, headroom_margin = 0.03;
+/// Limits are aimed just inside, so that a spring's small stretch stays within them.
+constexpr double grade_margin = 0.993, depth_margin = 0.99, headroom_margin = 0.05;
 
 Term equal_to(const Sum& sum, double value, double firmness) { return {sum, value, value, firmness}; }
 
@@ -48,29 +53,38 @@ std::vector<double> allowed_depths(const Problem& problem, const Stroke& stroke)
 }
 
 void follow_ground(const Problem& problem, const Stroke& stroke, const Curve& curve, double weight,
-                   std::vector<Term>& terms) {
+                   Solver& solver) {
     const std::vector<Station>& stations = stroke.stations;
     const std::vector<double> depths = allowed_depths(problem, stroke);
     const Rounder rounder(problem.site.storage);
     size_t interval = 0;
+    double last_bound = -infinity;
     for (size_t i = 0; i < stations.size(); ++i) {
         const Station& station = stations[i];
         const double share =
             (stations[std::min(i + 1, stroke.last())].along - stations[i == 0 ? 0 : i - 1].along) / 2;
         if (share <= 0) continue;
-        while (interval + 1 < curve.intervals() && curve.knots[interval + 1] <= station.along) ++interval;
+        for (; interval + 1 < curve.intervals() && curve.knots[interval + 1] <= station.along + 1e-6;
+             ++interval)
+            last_bound = -infinity;
         const Sum height = curve.height(station.along, interval);
         const bool at_grade = is_at_grade(stroke, i), on_ground = at_grade && known(station.ground);
         const double wish = !at_grade || curve.is_linear ? stiffness::span : on_ground ? 1 : stiffness::gap;
-        terms.push_back(equal_to(height, station.guide, weight * wish * share));
+        solver.add(equal_to(height, station.guide, weight * wish * share));
 
-        if (station.road->role == Role::tunnel && !at_grade) continue;
+        // The curve cannot bend between bounds that are much closer than its knots.
+        const bool is_due =
+            station.along - last_bound >= 0.4 * (curve.knots[interval + 1] - curve.knots[interval]) ||
+            i == stroke.last();
+        if ((!is_due && !curve.is_linear) || (station.road->role == Role::tunnel && !at_grade)) continue;
+        last_bound = station.along;
         const double bank_drop = station.half_width * std::abs(station.tilt);
-        const double depth = on_ground && !curve.is_linear ? std::max(depths[i], 1e-3) : infinity;
+        const double depth =
+            on_ground && !curve.is_linear ? std::max(depths[i] * depth_margin, 1e-3) : infinity;
         const double low = std::max(station.guide - depth, rounder.floor() + lift(problem.site) + bank_drop);
         const double high =
             std::min(station.guide + depth, at_grade ? rounder.ceiling() + lift(problem.site) : infinity);
-        terms.push_back({height, low, std::max(high, low + 1e-3), stiffness::depth});
+        solver.add({height, low, std::max(high, low + 1e-3), stiffness::depth(station.tier())});
     }
 }
 
@@ -85,7 +99,7 @@ std::vector<double> span_lengths(const Stroke& stroke) {
     return lengths;
 }
 
-void shape_curve(const Stroke& stroke, const Curve& curve, double weight, std::vector<Term>& terms) {
+void shape_curve(const Stroke& stroke, const Curve& curve, double weight, Solver& solver) {
     const std::vector<double> spans = span_lengths(stroke);
     size_t station = 0;
     for (size_t i = 0; i < curve.intervals(); ++i) {
@@ -94,26 +108,25 @@ void shape_curve(const Stroke& stroke, const Curve& curve, double weight, std::v
             ++station;
         const Tier& tier = stroke.stations[station].tier();
         const double grade = std::max(tier.max_grade * grade_margin, 1e-6);
-        terms.push_back({curve.grade(start, i), -grade, grade, stiffness::grade * run});
+        solver.add({curve.grade(start, i), -grade, grade, stiffness::grade(tier) * run});
         if (curve.is_linear) continue;
         if (i + 1 == curve.intervals())
-            terms.push_back({curve.grade(end, i), -grade, grade, stiffness::grade * run});
+            solver.add({curve.grade(end, i), -grade, grade, stiffness::grade(tier) * run});
         // A span is a stiff beam, or it would sag into the valley that its approaches dip toward.
         const double radius = smoothing_radius(tier), beam = std::min(spans[station], 20 * run);
-        terms.push_back(equal_to(curve.bend(i), 0, weight * run * std::pow(std::max(radius, beam), 4)));
+        solver.add(equal_to(curve.bend(i), 0, weight * run * std::pow(std::max(radius, beam), 4)));
         // Where the grade gives way, the smoothing is overruled too; this keeps crests and sags round.
         const double tightest = 1 / std::min(16 * radius, 1500.0);
-        terms.push_back({curve.bend(i), -tightest, tightest,
-                         stiffness::grade * run * std::pow(std::min(radius, 100.0) / 2, 2)});
+        solver.add({curve.bend(i), -tightest, tightest,
+                    stiffness::grade(tier) * run * std::pow(std::min(radius, 100.0) / 2, 2)});
     }
     if (stroke.closed && !curve.is_linear)
-        terms.push_back(
-            {curve.grade(0, 0), 0, 0, stiffness::node, curve.grade(infinity, curve.intervals() - 1)});
+        solver.add({curve.grade(0, 0), 0, 0, stiffness::grade(stroke.stations[0].tier()) * 100,
+                    curve.grade(infinity, curve.intervals() - 1)});
 }
 
 /// A road comes down to the ground where it ends, and a straight one also at each junction that it hosts.
-void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double weight,
-                   std::vector<Term>& terms) {
+void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double weight, Solver& solver) {
     const Stroke& stroke = problem.layout.strokes[id];
     std::map<size_t, bool> pinned;
     if (!stroke.closed)
@@ -132,29 +145,28 @@ void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double
     for (const auto& [i, is_pinned] : pinned) {
         const Station& station = stroke.stations[i];
         if (is_pinned)
-            terms.push_back(equal_to(curve.height(station.along), station.guide,
-                                     weight * 100 * std::min(smoothing_radius(station.tier()), 100.0)));
+            solver.add(equal_to(curve.height(station.along), station.guide,
+                                weight * 100 * std::min(smoothing_radius(station.tier()), 100.0)));
     }
 }
 
 void add_tie(const Problem& problem, const Station& station, const Curve& curve, const Tie& tie,
-             double firmness, std::vector<Term>& terms) {
+             double firmness, Solver& solver) {
     const Sum height = curve.height(station.along);
     if (tie.to_platform() || problem.is_finished(tie.host)) {
-        terms.push_back(equal_to(height, host_height(problem.layout, tie, station.at), firmness));
+        solver.add(equal_to(height, host_height(problem.layout, tie, station.at), firmness));
     } else if (const auto host_curve = problem.curves.find(tie.host); host_curve != problem.curves.end()) {
         const Stroke& host = problem.layout.strokes[tie.host];
         const Place place = locate(host, tie.host_station, station.at);
         const double rise = place.across * value_at(host, place, &Station::tilt);
-        terms.push_back(
-            {height, rise, rise, firmness,
-             host_curve->second.height(value_at(host, place, &Station::along) + place.overshoot)});
+        solver.add({height, rise, rise, firmness,
+                    host_curve->second.height(value_at(host, place, &Station::along) + place.overshoot)});
     }
 }
 
 /// A curve cannot match its host at every station without flattening both, so it is tied at nodes, at each
 /// end of a tied stretch, and every few knots between. Twisting the surface does the rest.
-void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve, std::vector<Term>& terms) {
+void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve, Solver& solver) {
     const std::vector<Tie>& ties = stroke.ties;
     double last_along = -infinity;
     for (size_t first = 0, end = 0; first < ties.size(); first = end) {
@@ -170,7 +182,7 @@ void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve
         if (!ties[first].at_node && (!can_land || (!is_outer && !is_due))) continue;
         last_along = station.along;
         add_tie(problem, station, curve, ties[first],
-                ties[first].at_node ? stiffness::node : stiffness::landing, terms);
+                (ties[first].at_node ? stiffness::node : stiffness::landing)(station.tier()), solver);
     }
 }
 
@@ -198,12 +210,12 @@ std::optional<Level> ground_level_at(const Problem& problem, size_t id, double a
     return Level{{}, value_at(stroke, place, &Station::guide)};
 }
 
-void clear_overpass(const Problem& problem, const Overpass& pass, std::vector<Term>& terms) {
+void clear_overpass(const Problem& problem, const Overpass& pass, Solver& solver) {
     const Clearway way = clearway(problem.layout, pass);
     const auto require = [&](const std::optional<Level>& upper, const std::optional<Level>& lower) {
         if (!upper || !lower) return;
         const double least = way.rise + headroom_margin - upper->height + lower->height;
-        terms.push_back({upper->sum, least, infinity, stiffness::headroom, lower->sum});
+        solver.add({upper->sum, least, infinity, stiffness::headroom(way.span->tier()), lower->sum});
     };
     for (const auto& [upper_along, lower_along] : way.places) {
         const auto upper = level_at(problem, pass.upper, upper_along),
@@ -216,12 +228,7 @@ void clear_overpass(const Problem& problem, const Overpass& pass, std::vector<Te
 
 }  // namespace
 
-std::vector<Term> profile_terms(const Problem& problem) {
-    std::vector<Term> terms;
-    size_t expected = 0;
-    for (const auto& [id, curve] : problem.curves)
-        expected += 2 * problem.layout.strokes[id].stations.size() + 5 * curve.knots.size();
-    terms.reserve(expected);
+void add_profile_terms(const Problem& problem, Solver& solver) {
     for (const auto& [id, curve] : problem.curves) {
         const Stroke& stroke = problem.layout.strokes[id];
         const bool hosts =
@@ -229,13 +236,12 @@ std::vector<Term> profile_terms(const Problem& problem) {
                 return problem.layout.nodes[visit.node].passages[0].stroke == own;
             });
         const double weight = hosts ? 1 : stiffness::arm;
-        follow_ground(problem, stroke, curve, weight, terms);
-        shape_curve(stroke, curve, weight, terms);
-        pin_to_ground(problem, id, curve, weight, terms);
-        meet_hosts(problem, stroke, curve, terms);
+        follow_ground(problem, stroke, curve, weight, solver);
+        shape_curve(stroke, curve, weight, solver);
+        pin_to_ground(problem, id, curve, weight, solver);
+        meet_hosts(problem, stroke, curve, solver);
     }
-    for (const Overpass* pass : problem.overpasses) clear_overpass(problem, *pass, terms);
-    return terms;
+    for (const Overpass* pass : problem.overpasses) clear_overpass(problem, *pass, solver);
 }
 
 }  // namespace pathground

@@ -20,6 +20,6 @@ struct Problem {
 };
 
 /// Everything that is asked of the profiles, from the wish to follow the ground to the limit on depth.
-std::vector<Term> profile_terms(const Problem& problem);
+void add_profile_terms(const Problem& problem, Solver& solver);
 
 }  // namespace pathground

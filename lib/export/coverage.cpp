@@ -118,7 +118,7 @@ std::vector<Tile<uint8_t>> coverage(const Scene& scene, const Window& window,
         const auto material =
             std::find(materials.begin(), materials.end(), facet.footprint->material) - materials.begin();
         if (facet.footprint->role == Role::ground)
-            fill_triangle(in_texels(facet, grid), stencils[static_cast<size_t>(material)]);
+            fill_triangle(facet.corners, stencils[static_cast<size_t>(material)]);
     }
     for (const RimEdge& edge : with_shoulders ? scene.rim_near(area) : std::vector<RimEdge>{})
         if (edge.footprint->role == Role::ground && box_of({plan(edge.from), plan(edge.to)})

@@ -217,6 +217,7 @@ FileFacts describe_picture(Format format, const Window& size, SampleType type, s
     FileFacts file{format, size.width, size.height, type};
     file.bands = std::move(bands);
     file.placement = placement;
+    file.tiff.favours_speed = true;
     return file;
 }
 

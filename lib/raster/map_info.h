@@ -18,6 +18,7 @@ struct TiffLayout {
     /// The file's tiles are whole blocks in this machine's byte order, so they can be copied still
     /// compressed.
     bool in_blocks = true;
+    bool favours_speed = false;  ///< Over size, when it is written.
 };
 
 /// What a file says about itself, and what must be written again with it.

@@ -101,8 +101,8 @@ void apply_predictor(int predictor, size_t sample_size, Samples& samples) {
     Bytes scratch(row_size);
     for (size_t start = 0; start < samples.bytes.size() && predictor != 1; start += row_size)
         HWY_DYNAMIC_DISPATCH(apply_to_row)
-        (predictor, sample_size, samples.texel_size / sample_size, &samples.bytes[start], scratch.data(),
-         row_size / sample_size);
+    (predictor, sample_size, samples.texel_size / sample_size, &samples.bytes[start], scratch.data(),
+     row_size / sample_size);
 }
 
 void undo_predictor(int predictor, Samples& samples) {
@@ -110,7 +110,7 @@ void undo_predictor(int predictor, Samples& samples) {
     Bytes scratch(count * samples.texel_size);
     for (size_t start = 0; start < samples.bytes.size() && predictor != 1; start += scratch.size())
         HWY_DYNAMIC_DISPATCH(undo_in_row)
-        (predictor, samples.texel_size, &samples.bytes[start], scratch.data(), count);
+    (predictor, samples.texel_size, &samples.bytes[start], scratch.data(), count);
 }
 
 }  // namespace pathground

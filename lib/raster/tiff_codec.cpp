@@ -10,21 +10,21 @@
 namespace pathground {
 namespace {
 
-Bytes deflate_with_libdeflate(ByteView bytes, int level) {
+Bytes deflate_thoroughly(ByteView bytes) {
     thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+        libdeflate_alloc_compressor(2), libdeflate_free_compressor);
     Bytes packed(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()));
     packed.resize(
         libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
     return packed;
 }
 
-Bytes deflate_with_isal(Bytes& bytes, int level) {
-    thread_local std::vector<uint8_t> tables(ISAL_DEF_LVL2_DEFAULT);
+Bytes deflate_quickly(Bytes& bytes) {
+    thread_local std::vector<uint8_t> tables(ISAL_DEF_LVL1_DEFAULT);
     Bytes packed(bytes.size() + bytes.size() / 8 + 1024);
     isal_zstream stream;
     isal_deflate_stateless_init(&stream);
-    stream.level = static_cast<uint32_t>(level);
+    stream.level = 1;
     stream.level_buf = tables.data();
     stream.level_buf_size = static_cast<uint32_t>(tables.size());
     stream.gzip_flag = IGZIP_ZLIB;
@@ -74,12 +74,14 @@ TiffLayout writable(TiffLayout layout, SampleType type) {
 Bytes encode_tiff(const FileFacts& file, Samples samples) {
     apply_predictor(file.tiff.predictor, sample_size(file.type), samples);
     if (file.tiff.compression == COMPRESSION_NONE) return std::move(samples.bytes);
-    if (file.tiff.compression == COMPRESSION_ADOBE_DEFLATE) {
-        static const int mode = getenv("PG_Z") ? atoi(getenv("PG_Z")) : 1;
-        return mode >= 10 ? deflate_with_libdeflate(samples.bytes, mode - 10)
-                          : deflate_with_isal(samples.bytes, mode);
-    }
-    return compress_with_libtiff(file.tiff.compression, samples);
+    if (file.tiff.compression != COMPRESSION_ADOBE_DEFLATE)
+        return compress_with_libtiff(file.tiff.compression, samples);
+    // On rough ground, whose low bits are noise, the faster encoder is within 3% of zlib's size. On smooth
+    // ground it is up to 16% over, and the more thorough one is worth its time.
+    Bytes packed = deflate_quickly(samples.bytes);
+    const bool is_smooth =
+        static_cast<double>(packed.size()) < 0.47 * static_cast<double>(samples.bytes.size());
+    return is_smooth && !file.tiff.favours_speed ? deflate_thoroughly(samples.bytes) : packed;
 }
 
 bool decodes_directly(const TiffLayout& layout) {
