@@ -21,3 +21,31 @@ foreach(target roads config tags record conformer)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
   endif()
 endforeach()
+
+add_library(faults MODULE support/faults.cpp)
+target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+# It is loaded ahead of any sanitizer's runtime.
+set_target_properties(faults PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
+
+find_package(Catch2 REQUIRED)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+file(GLOB cases CONFIGURE_DEPENDS *_test.cpp)
+add_executable(pathground_tests ${cases} fuzz/cases_test.cpp support/files.cpp support/networks.cpp
+                                support/reference.cpp)
+target_link_libraries(pathground_tests PRIVATE pathground_checks GDAL::GDAL PkgConfig::pathground_system
+                                               PkgConfig::bullet)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(pathground_tests PRIVATE support/main.cpp)
+  target_link_libraries(pathground_tests PRIVATE Catch2::Catch2)
+else()
+  target_link_libraries(pathground_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+target_compile_definitions(
+  pathground_tests PRIVATE PATHGROUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PATHGROUND_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                           PATHGROUND_FAULTS="$<TARGET_FILE:faults>")
+# Test code takes longer to optimise than to run.
+target_compile_options(pathground_tests PRIVATE -O0)
+add_dependencies(pathground_tests pathground_program make_world faults)
+foreach(group crash history formats design conform roads places commands level ground fuzz)
+  add_test(NAME ${group} COMMAND pathground_tests "[${group}]")
+endforeach()

@@ -93,6 +93,9 @@ Patch* open_patch(Field& field, const Heights& base, int patch_col, int patch_ro
 KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed) {
     const Earthworks& works = edge.footprint->earthworks;
     const Vec3 run = edge.to - edge.from;
+    // An edge's grade is carried on for this many of its lengths. If each stopped level at its ends, the
+    // pieces of one evenly graded side would disagree, and ripple the ground beside the shoulder.
+    constexpr float carry = 2;
     const double falloff = std::max(works.falloff, 1e-3);
     const auto f = [](double value) { return static_cast<float>(value); };
     return {f(run.x),
@@ -100,6 +103,8 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed) {
             f(length(plan(run))),
             f(edge.from.z - bed),
             f(run.z),
+            edge.runs_on[0] ? -carry : 0,
+            edge.runs_on[1] ? 1 + carry : 1,
             f(held_shoulder(*edge.footprint, grid.cell)),
             f(falloff),
             f(std::max(falloff, works.max_falloff)),

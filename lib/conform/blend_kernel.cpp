@@ -65,9 +65,11 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto s =
                 hn::IfThenElseZero(hn::Gt(room, zero), hn::Max(hn::Div(left, hn::Mul(a, k4)), zero));
             const auto w = hn::Div(hn::Mul(s, all(edge.length)), d2);
+            const auto beyond = hn::Sub(hn::Min(hn::Max(along, all(edge.first)), all(edge.last)), t);
+            const auto carried = hn::Add(offset, hn::Mul(beyond, all(edge.rise)));
             hn::Store(hn::Max(load(patch.strongest), s), tag, &patch.strongest[i]);
             hn::Store(hn::Add(load(patch.weights), w), tag, &patch.weights[i]);
-            hn::Store(hn::Add(load(patch.weighted), hn::Mul(w, offset)), tag, &patch.weighted[i]);
+            hn::Store(hn::Add(load(patch.weighted), hn::Mul(w, carried)), tag, &patch.weighted[i]);
         }
     }
 }

@@ -27,6 +27,7 @@ struct alignas(64) PatchPlaces {
 struct KernelEdge {
     float run_x, run_y, length;
     float height, rise;  ///< The held height at the start, and its change to the end.
+    float first, last;   ///< The shares of its length between which the blend follows that rise.
     float shoulder, falloff, max_falloff, cut_slope, fill_slope;
 };
 

@@ -70,7 +70,8 @@ bool is_straight(const Footprint& footprint, const std::vector<uint32_t>& chain,
     });
 }
 
-std::vector<Side> merged_rim(const Footprint& footprint, const std::vector<Side>& outline, const Grid& grid) {
+std::vector<RimSide> merged_rim(const Footprint& footprint, const std::vector<Side>& outline,
+                                const Grid& grid) {
     constexpr uint32_t none = ~0U;
     std::vector<uint32_t> leaving(footprint.vertices.size(), none), arriving = leaving;
     for (uint32_t i = 0; i < outline.size(); ++i) leaving[outline[i][0]] = arriving[outline[i][1]] = i;
@@ -81,7 +82,28 @@ std::vector<Side> merged_rim(const Footprint& footprint, const std::vector<Side>
     };
 
     const double longest = 1.5 * rim_piece_length(footprint.earthworks, grid);
-    std::vector<Side> rim;
+    std::vector<uint32_t> across_seam(footprint.vertices.size(), none);
+    for (const auto& [a, b] : footprint.seams) {
+        across_seam[a] = b;
+        across_seam[b] = a;
+    }
+    const auto direction = [&](const Side& side) {
+        return unit(plan(footprint.vertices[side[1]] - footprint.vertices[side[0]]));
+    };
+    const auto runs_on = [&](uint32_t vertex) {
+        const double most_turn = radians(20);
+        const uint32_t before = arriving[vertex], after = leaving[vertex];
+        if (before != none && after != none)
+            return dot(direction(outline[before]), direction(outline[after])) > std::cos(most_turn);
+        // A seam halves the turn between the footprints on its two sides.
+        return across_seam[vertex] != none &&
+               std::abs(dot(direction(outline[std::min(before, after)]),
+                            direction({vertex, across_seam[vertex]}))) < std::sin(most_turn / 2);
+    };
+    std::vector<RimSide> rim;
+    const auto add = [&](uint32_t from, uint32_t to) {
+        rim.push_back({{from, to}, {runs_on(from), runs_on(to)}});
+    };
     std::vector<bool> taken(outline.size());
     std::vector<uint32_t> chain;
     const auto follow = [&](uint32_t i) {
@@ -90,12 +112,12 @@ std::vector<Side> merged_rim(const Footprint& footprint, const std::vector<Side>
             taken[i] = true;
             chain.push_back(outline[i][1]);
             if (chain.size() > 2 && !is_straight(footprint, chain, longest)) {
-                rim.push_back({chain.front(), outline[i][0]});
+                add(chain.front(), outline[i][0]);
                 chain = {outline[i][0], outline[i][1]};
             }
             i = leaving[outline[i][1]];
         } while (i != none && !taken[i] && !starts_chain(i));
-        rim.push_back({chain.front(), chain.back()});
+        add(chain.front(), chain.back());
     };
     for (uint32_t i = 0; i < outline.size(); ++i)
         if (starts_chain(i)) follow(i);

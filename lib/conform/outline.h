@@ -16,10 +16,21 @@ struct Sides {
     bool on_outline(size_t k) const { return (bits >> (3 + k) & 1U) != 0; }
 };
 
+/// A straight piece of an outline.
+struct RimSide {
+    std::array<uint32_t, 2> ends;
+    /// Whether the outline runs on nearly straight before it, and after it.
+    std::array<bool, 2> runs_on;
+
+    uint32_t operator[](size_t end) const { return ends[end]; }
+    auto begin() const { return ends.begin(); }
+    auto end() const { return ends.end(); }
+};
+
 struct Outline {
     std::vector<Sides> sides;  ///< For each triangle.
-    /// The outline as pairs of vertices, in order along it. Straight runs of short sides are merged.
-    std::vector<std::array<uint32_t, 2>> rim;
+    /// The outline, in order along it. Straight runs of short sides are merged.
+    std::vector<RimSide> rim;
 };
 
 Outline trace_outline(const Footprint& footprint, const Grid& grid);

@@ -20,8 +20,10 @@ void add_pieces(const RimEdge& edge, double piece_length, const Box& area, std::
     const int pieces = std::max(1, floor_int(span / piece_length + 0.5));
     const int last = std::min(pieces - 1, floor_int((*inside)[1] * pieces));
     for (int i = std::min(last, floor_int((*inside)[0] * pieces)); i <= last; ++i)
-        rim.push_back({mix(edge.from, edge.to, 1.0 * i / pieces), mix(edge.from, edge.to, (i + 1.0) / pieces),
-                       edge.footprint});
+        rim.push_back({mix(edge.from, edge.to, 1.0 * i / pieces),
+                       mix(edge.from, edge.to, (i + 1.0) / pieces),
+                       edge.footprint,
+                       {i > 0 || edge.runs_on[0], i + 1 < pieces || edge.runs_on[1]}});
 }
 
 }  // namespace
@@ -61,8 +63,9 @@ std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
                 for (const uint32_t vertex : elements[end]) points.push_back(footprint.vertices[vertex]);
             Box box;
             for (const Vec3& p : points) box.add(plan(p));
-            const uint64_t seed =
+            uint64_t seed =
                 is_rim ? style : hash_of(std::span(outline.sides).subspan(first, end - first), style);
+            for (uint32_t i = first; i < end && is_rim; ++i) seed = hash_of(outline.rim[i].runs_on, seed);
             if (box.grown(margin).overlaps(grid_.box()))
                 runs.push_back({{hash_of(points, seed), id, first, end - first, is_rim}, box.grown(margin)});
         }
@@ -103,9 +106,10 @@ std::vector<RimEdge> Scene::rim_near(const Box& area) const {
         const Footprint& footprint = *footprints_[run.footprint];
         const Box within_reach = area.grown(reach(footprint, grid_.cell));
         const double piece_length = rim_piece_length(footprint.earthworks, grid_);
-        for (const auto [a, b] : std::span(outlines_[run.footprint].rim).subspan(run.first, run.count))
-            add_pieces({footprint.vertices[a], footprint.vertices[b], &footprint}, piece_length, within_reach,
-                       rim);
+        for (const auto& [ends, runs_on] :
+             std::span(outlines_[run.footprint].rim).subspan(run.first, run.count))
+            add_pieces({footprint.vertices[ends[0]], footprint.vertices[ends[1]], &footprint, runs_on},
+                       piece_length, within_reach, rim);
     }
     return rim;
 }

@@ -18,6 +18,7 @@ struct Facet {
 struct RimEdge {
     Vec3 from, to;
     const Footprint* footprint;
+    std::array<bool, 2> runs_on;  ///< As for a RimSide.
 };
 
 /// Footprints, binned so that the part near any window is found at once. The footprints must outlive it.

@@ -6,6 +6,7 @@ namespace {
 struct Loop {
     size_t first, last;
     Vec2 crossing;
+    double before, after;
 };
 
 /// Looks outward from the stations `first` to `last` for an edge before them that crosses an edge after.
@@ -15,7 +16,8 @@ std::optional<Loop> find_loop(const std::vector<Station>& stations, Side side, s
     const auto edge = [&](size_t i) { return plan(stations[i].edge[side]); };
     const auto test = [&](size_t a, size_t b) -> std::optional<Loop> {
         const auto hit = crossing(edge(a - 1), edge(a), edge(b), edge(b + 1));
-        return hit ? std::optional(Loop{a, b, mix(edge(a - 1), edge(a), (*hit)[0])}) : std::nullopt;
+        return hit ? std::optional(Loop{a, b, mix(edge(a - 1), edge(a), (*hit)[0]), 1 - (*hit)[0], (*hit)[1]})
+                   : std::nullopt;
     };
     size_t low = first + 1, high = last - 1;
     for (size_t step = 0; step < most_steps; ++step) {
@@ -50,7 +52,7 @@ void fold_side(Stroke& stroke, Side side) {
                 loop->first = std::min(loop->first, stroke.folds.back().first);
                 stroke.folds.pop_back();
             }
-            stroke.folds.push_back({side, loop->first, loop->last});
+            stroke.folds.push_back({side, loop->first, loop->last, loop->before, loop->after});
             for (size_t i = loop->first; i <= loop->last; ++i)
                 stations[i].edge[side] = at_height(loop->crossing, 0);
             last = loop->last;

@@ -34,6 +34,14 @@ Corner outer_corner(const Arm& a, const Arm& b, Vec2 centre, double angle) {
     return corner;
 }
 
+/// On the obtuse side of a skew junction, a narrow arm leaves the wide one behind the node, where that has no
+/// edge of its own.
+std::optional<Corner> chamfer(const Arm& a, const Arm& b, double angle) {
+    if (a.half_width == b.half_width) return std::nullopt;
+    const double clear = (a.half_width + b.half_width) / std::sin(angle);
+    return a.half_width < b.half_width ? Corner{clear, 0} : Corner{0, clear};
+}
+
 std::optional<Corner> corner_between(const Arm& a, const Arm& b, Vec2 centre) {
     const double angle = b.bearing - a.bearing + (b.bearing <= a.bearing ? 2 * pi : 0);
     const double step = distance(plan(edge_of(a, left, 0)), plan(edge_of(b, right, 0)));
@@ -41,7 +49,7 @@ std::optional<Corner> corner_between(const Arm& a, const Arm& b, Vec2 centre) {
     if (angle >= radians(200)) return outer_corner(a, b, centre, angle);
     if (angle >= radians(150)) return Corner{std::min(2 * step, a.room / 2), std::min(2 * step, b.room / 2)};
     const auto parting = where_edges_part(a, b);
-    if (!parting) return std::nullopt;
+    if (!parting) return angle > radians(75) ? chamfer(a, b, angle) : std::nullopt;
     const auto [on_a, on_b] = *parting;
     const double fillet = std::min({a.half_width, b.half_width, (a.room - on_a) / 3, (b.room - on_b) / 3});
     Corner corner{on_a + fillet, on_b + fillet};

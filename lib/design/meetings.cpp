@@ -111,7 +111,7 @@ private:
 
     /// Whether two lines that touch here meet.
     bool meets(const Pair& pair) const {
-        const auto& [a, b] = pair;
+        const Spot &a = pair[0], &b = pair[1];
         if (a.line == b.line && std::abs(along(a) - along(b)) < 1) return false;
         if (!heights_agree(pair)) return false;
         const auto i = vertex_at(a), k = vertex_at(b);

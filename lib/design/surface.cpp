@@ -69,6 +69,12 @@ void raise(Stroke& stroke) {
                                              -station.half_width, station.half_width);
             edge.z = station.height + across * station.tilt;
         }
+    for (const Fold& fold : stroke.folds) {
+        const auto height = [&](size_t i) -> double& { return stroke.stations[i].edge[fold.side].z; };
+        const double arriving = mix(height(fold.first), height(fold.first - 1), fold.before);
+        height(fold.last) = mix(height(fold.last), height(fold.last + 1), fold.after);
+        height(fold.first) = arriving;
+    }
     level_folds(stroke);
 }
 

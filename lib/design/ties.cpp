@@ -162,6 +162,15 @@ Found search_around(const Layout& layout, const Neighbourhood& near, size_t id) 
         for (const uint32_t platform : near.platforms.find(near.index[chunk]))
             tie_to_platform(layout, own, platform, found.ties);
     }
+    // A crossing at a station is found from the stretches on both sides of it.
+    const auto key = [](const Overpass& pass) {
+        return std::tuple(pass.lower, std::round(pass.upper_along), std::round(pass.lower_along));
+    };
+    std::stable_sort(found.overpasses.begin(), found.overpasses.end(),
+                     [&](const auto& a, const auto& b) { return key(a) < key(b); });
+    const auto is_repeat = [&](const Overpass& a, const Overpass& b) { return key(a) == key(b); };
+    found.overpasses.erase(std::unique(found.overpasses.begin(), found.overpasses.end(), is_repeat),
+                           found.overpasses.end());
     if (stroke.closed && !stroke.authored) found.ties.push_back({stroke.last(), id, 0, true});
     found.ties = tidied(layout, stroke, found.ties);
     return found;

@@ -87,8 +87,8 @@ void fill_triangle(const std::array<Vec3, 3>& corners, Stencil& stencil) {
 /// Everything within the shoulder's width of a rim edge: two discs, and the band between them.
 void fill_shoulder(const RimEdge& edge, const Grid& grid, Stencil& stencil) {
     const double radius = held_shoulder(*edge.footprint, grid.cell);
-    const auto [a, b] =
-        std::minmax({plan(edge.from), plan(edge.to)}, [](Vec2 p, Vec2 q) { return p.y < q.y; });
+    const bool runs_down = edge.from.y <= edge.to.y;
+    const Vec2 a = plan(runs_down ? edge.from : edge.to), b = plan(runs_down ? edge.to : edge.from);
     const Vec2 side = left_of(unit(b - a)) * radius;
     const double run = b.y > a.y ? (b.x - a.x) / (b.y - a.y) : 0, per_col = 1 / grid.cell.x;
     stencil.fill((a.y - radius) / grid.cell.y, (b.y + radius) / grid.cell.y, [&](double row) {

@@ -217,7 +217,8 @@ void Transaction::commit() {
             "finishes that",
             error.what());
     }
-    fs::remove(journal_path_);
+    std::error_code ignored;  // The work is done, and the next command clears a journal that stays.
+    fs::remove(journal_path_, ignored);
     journal_.reset();
 }
 

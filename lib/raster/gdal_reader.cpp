@@ -79,18 +79,36 @@ std::optional<Placement> placement_of(GDALDataset& dataset, const Path& path) {
     return placement;
 }
 
-/// A text grid that is cut inside its last number reads as whole, with that height wrong.
-void require_whole_text(const Path& path) {
+/// GDAL reads a word that is no number as 0, and so too the last number of a text grid that is cut before it.
+void require_whole_text(const Path& path, const FileFacts& facts) {
     const File file = File::read(path);
-    const uint64_t size = std::min<uint64_t>(file.size(), 400);
-    const Bytes tail = file.read_at(file.size() - size, size);
-    if (trimmed(text_of(tail).substr(size - 1)).empty()) return;
     const auto decimals = [](std::string_view word) {
         return word.size() - std::min(word.find_first_of(".,"), word.size());
     };
-    const auto words = split(text_of(tail), " \t\r\n");
-    const size_t last = decimals(words.back());
-    if (last < 2 || std::any_of(words.begin(), words.end(), [&](auto word) { return decimals(word) > last; }))
+    size_t numbers = 0, keys = 0, most_decimals = 0;
+    std::string word;
+    const auto end_word = [&] {
+        if (word.empty()) return;
+        const bool is_number = word.find_first_not_of("0123456789+-.,eE") == std::string::npos ||
+                               folded(word).ends_with("nan") || folded(word).ends_with("inf") ||
+                               folded(word) == "null";
+        if (!is_number && numbers != keys)
+            fail("{} is among its heights, and is no number; correct it", in_quotes(word));
+        if (numbers >= keys && is_number) most_decimals = std::max(most_decimals, decimals(word));
+        ++(is_number ? numbers : keys);
+        word.clear();
+    };
+    for (uint64_t offset = 0, size = file.size(); offset < size; offset += 1U << 20U)
+        for (const std::byte byte : file.read_at(offset, std::min<uint64_t>(size - offset, 1U << 20U))) {
+            if (byte <= std::byte{' '}) end_word();
+            if (byte > std::byte{' '}) word += static_cast<char>(byte);
+        }
+    const bool may_be_cut = !word.empty() && decimals(word) < std::max<size_t>(most_decimals, 2);
+    end_word();
+    if (numbers != keys + facts.blocks().whole.size())
+        fail("its heights are not the {} x {} that its header calls for; if it is cut short, export it again",
+             facts.cols, facts.rows);
+    if (may_be_cut)
         fail(
             "it stops in or right after a number, so it may be cut short; if it is whole, end it with a line "
             "break");
@@ -218,7 +236,7 @@ FileFacts gdal_facts(const Path& path) {
     if (file.format == Format::png &&
         (band.GetColorTable() != nullptr || band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE") != nullptr))
         fail("it is a picture with a palette, or with under 8 bits; save the heights as 16-bit grey");
-    if (driver == "AAIGrid") require_whole_text(path);
+    if (driver == "AAIGrid") require_whole_text(path, file);
     if (driver == "ENVI") require_whole_envi(path, *dataset, file);
     if (file.format == Format::geotiff) file.tiff = tiff_layout(path, file.type);
 

@@ -1,0 +1,282 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <fmt/core.h>
+
+#include "pathground/bake/restore.h"
+#include "pathground/bake/verify.h"
+#include "pathground/core/error.h"
+#include "pathground/core/text.h"
+#include "support/catch.h"
+#include "support/files.h"
+
+namespace pathground::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+Raster stored_as(Raster raster, const std::string& type, double scale, double offset = 0) {
+    raster.type = type;
+    raster.scale = scale;
+    raster.offset = offset;
+    for (double& sample : raster.samples.values)
+        sample = type.starts_with("Float") ? sample : std::round((sample - offset) / scale);
+    return raster;
+}
+
+void write_exr(const Path& path, const Window& size,
+               const std::map<std::string, std::vector<float>>& channels, Imf::PixelType type = Imf::FLOAT) {
+    Imf::Header header(size.width, size.height);
+    Imf::FrameBuffer buffer;
+    std::map<std::string, std::vector<Imath::half>> halves;
+    for (const auto& [name, values] : channels) {
+        header.channels().insert(name, Imf::Channel(type));
+        halves[name].assign(values.begin(), values.end());
+        buffer.insert(
+            name, Imf::Slice::Make(
+                      type, type == Imf::HALF ? static_cast<const void*>(halves[name].data()) : values.data(),
+                      header.dataWindow()));
+    }
+    Imf::OutputFile file(path.c_str(), header);
+    file.setFrameBuffer(buffer);
+    file.writePixels(size.height);
+}
+
+std::vector<float> read_exr(const Path& path, const char* channel, const Window& size) {
+    Imf::InputFile file(path.c_str());
+    std::vector<float> values(size.size());
+    Imf::FrameBuffer buffer;
+    buffer.insert(channel, Imf::Slice::Make(Imf::FLOAT, values.data(), file.header().dataWindow()));
+    file.setFrameBuffer(buffer);
+    file.readPixels(0, size.height - 1);
+    return values;
+}
+
+std::vector<float> as_floats(const Heights& heights) {
+    return {heights.values.begin(), heights.values.end()};
+}
+
+}  // namespace
+
+TEST_CASE("a GeoTIFF of any type, layout and codec keeps them, keeps the promise, and restores bit for bit",
+          "[formats]") {
+    const auto [type, scale, options] = GENERATE(table<const char*, double, const char*>({
+        {"Float32", 1, "COMPRESS=NONE"},
+        {"Float32", 1, "TILED=YES COMPRESS=DEFLATE PREDICTOR=3"},
+        {"Float32", 1, "TILED=YES BLOCKXSIZE=48 BLOCKYSIZE=80 COMPRESS=DEFLATE PREDICTOR=2 BIGTIFF=YES"},
+        {"Float32", 1, "COMPRESS=DEFLATE PREDICTOR=3 BLOCKYSIZE=270"},
+        {"Float32", 1, "COMPRESS=LZW PREDICTOR=3"},
+        {"Float32", 1, "TILED=YES COMPRESS=DEFLATE ENDIANNESS=BIG"},
+        {"Float64", 1, "TILED=YES COMPRESS=ZSTD PREDICTOR=3"},
+        {"Float64", 1, "COMPRESS=DEFLATE PREDICTOR=3"},
+        {"UInt16", 0.01, "TILED=YES COMPRESS=LZW PREDICTOR=2"},
+        {"Int16", 0.02, "COMPRESS=PACKBITS"},
+        {"Int16", 0.02, "COMPRESS=DEFLATE PREDICTOR=2"},
+        {"Int32", 0.001, "TILED=YES BLOCKXSIZE=512 BLOCKYSIZE=512 COMPRESS=LZMA"},
+        {"UInt32", 0.001, "TILED=YES"},
+    }));
+    CAPTURE(type, options);
+    const Scratch scratch;
+    write_small_world();
+    Raster input = stored_as(raster_of(300, 270, hills), type, scale, scale == 1 ? 0 : -20);
+    input.crs = "EPSG:32633";
+    input.no_data = 9;
+    input.samples(45, 230) = 9;
+    const auto words = split(options, " ");
+    write_raster("in.tif", input, {words.begin(), words.end()});
+    input = read_raster("in.tif");
+
+    CHECK(bake(request_for("in.tif", "roads.json", "out.tif")).measures.changed_texels > 1000);
+    const Raster baked = read_raster("out.tif"), diff = read_raster("out.diff.tif");
+    const auto facts = [](const Raster& r) {
+        return std::tie(r.type, r.transform, r.crs, r.no_data, r.scale, r.offset, r.compression);
+    };
+    CHECK((facts(baked) == facts(input)));
+    CHECK(baked.samples(45, 230) == 9);
+    CHECK_THAT(verify({"out.tif"}).least.metres, near(0.05, 1e-3));
+    double error = 0;
+    for (size_t i = 0; i < diff.samples.values.size(); ++i)
+        error = std::max(error, std::abs((baked.samples.values[i] - input.samples.values[i]) * scale -
+                                         diff.samples.values[i]));
+    CHECK(error < 1e-6);
+    CHECK(diff.transform == input.transform);
+
+    restore({"out.tif"});
+    CHECK(same(read_raster("out.tif").samples, input.samples));
+    CHECK((facts(read_raster("out.tif")) == facts(input)));
+    CHECK(snapshot().size() == 3);
+}
+
+TEST_CASE("a lossy codec is replaced, and stale statistics and overviews go", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    write_raster("in.tif", raster_of(100, 80, hills), {"COMPRESS=LERC", "MAX_Z_ERROR=0.02"});
+    const Heights before = read_raster("in.tif").samples;
+    REQUIRE(shell("gdaladdo -ro in.tif 2 && gdalinfo -stats in.tif").code == 0);
+    succeed("conform in.tif roads.json in.tif");
+    CHECK(read_raster("in.tif").compression == "DEFLATE");
+    CHECK_THAT(shell("gdalinfo in.tif").out, !mentions("STATISTICS") && !mentions("Overviews"));
+    succeed("restore");
+    CHECK(same(read_raster("in.tif").samples, before));
+}
+
+TEST_CASE("coarse samples are made finer, and restored to their own type", "[formats]") {
+    const auto [name, type, finer, flags] =
+        GENERATE(table<std::string, const char*, const char*, std::string>(
+            {{"in.tif", "Int16", "Float32", ""}, {"in.png", "Byte", "UInt16", " --height-range 0:255"}}));
+    const Scratch scratch;
+    write_small_world();
+    const Raster input = stored_as(raster_of(100, 80, hills), type, 1);
+    write_raster(name, input, {}, name == "in.png" ? "PNG" : "GTiff");
+    for (const bool keep : {false, true}) {
+        succeed(fmt::format("conform {0} roads.json {0}{1}{2}", name, flags, keep ? " --keep-type" : ""));
+        CHECK(read_raster(name).type == (keep ? type : finer));
+        succeed("verify " + name);
+        succeed("restore " + name);
+        CHECK(read_raster(name).type == type);
+        CHECK(read_raster(name).transform == input.transform);
+        CHECK(same(read_raster(name).samples, input.samples));
+    }
+}
+
+TEST_CASE("ASCII grids, SRTM, ENVI and EHdr bake to GeoTIFF", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    succeed("conform in.tif roads.json expected.tif");
+    for (const auto& [name, driver] :
+         {std::pair("a.asc", "AAIGrid"), std::pair("b.img", "ENVI"), std::pair("c.bil", "EHdr")}) {
+        write_raster(name, raster_of(100, 80, hills), {}, driver);
+        if (driver == std::string("AAIGrid")) write_file(name, "\xEF\xBB\xBF" + read_file(name));
+        succeed(fmt::format("conform {} roads.json out.tif", name));
+        CHECK(same(read_raster("out.tif").samples, read_raster("expected.tif").samples));
+        CHECK_THAT(run(fmt::format("conform {0} roads.json {0}", name)).err, mentions("cannot write it"));
+    }
+    write_raw16("N47E015.hgt", make_ground({1201, 1201}, hills), true);
+    write_file("degrees.geojson", R"({"type": "LineString", "coordinates": [[15.1, 47.1], [15.12, 47.11]]})");
+    succeed("conform N47E015.hgt degrees.geojson srtm.tif");
+    succeed("verify srtm.tif");
+    succeed("restore srtm.tif");
+    CHECK(same(read_raster("srtm.tif").samples, read_raw16("N47E015.hgt", 1201, true)));
+}
+
+TEST_CASE("RAW of either byte order remembers its flags, and restores byte for byte", "[formats]") {
+    const bool big = GENERATE(false, true);
+    const Scratch scratch;
+    write_small_world();
+    write_raw16("in.r16", make_ground({100, 80}, [](Vec2 p) { return hills(p) * 655.35; }), big);
+    const std::string before = read_file("in.r16");
+    CHECK_THAT(run("conform in.r16 roads.json in.r16 --height-range 0:100").err, mentions("--size"));
+    CHECK_THAT(run("conform in.r16 roads.json in.r16 --size 100x80").err, mentions("--height-range"));
+    succeed(fmt::format("conform in.r16 roads.json in.r16 --size 100x80 --height-range 0:100 --byte-order {}",
+                        big ? "big" : "little"));
+    const auto words = succeed("sample in.r16 50 42").out;
+    CHECK_THAT(std::stod(words), near(hills({50, 42}), 0.001));
+    CHECK_THAT(std::stod(words.substr(words.find(' '))),
+               near(read_raw16("in.r16", 100, big)(50, 42) / 655.35, 1e-5));
+    CHECK_THAT(succeed("conform in.r16 roads.json in.r16").err, mentions("up to date"));
+    succeed("verify in.r16");
+    succeed("restore");
+    CHECK(read_file("in.r16") == before);
+}
+
+TEST_CASE("the output's extension picks its format", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    succeed("conform in.tif roads.json out.tif");
+    const double expected = sample_at(read_raster("out.tif"), {50, 42});
+    for (const std::string output :
+         {"a.r32", "b.exr", "c.r16 --height-range 0:100", "d.png --height-range 0:100"}) {
+        CAPTURE(output);
+        succeed("conform in.tif roads.json " + output);
+        const std::string name = output.substr(0, 5), heights = succeed("sample " + name + " 50 42").out;
+        CHECK_THAT(std::stod(heights.substr(heights.find(' '))), near(expected, 0.01));
+        succeed("verify " + name);
+        succeed("restore " + name + " back.tif --overwrite");
+        const Raster back = read_raster("back.tif");
+        CHECK_THAT(sample_at(back, {50, 42}) * back.scale, near(hills({50, 42}), 0.001));
+    }
+    CHECK_THAT(run("conform in.tif roads.json e.png --height-range 0:50").err,
+               mentions("widen --height-range"));
+}
+
+TEST_CASE("an EXR keeps its other channels, and its halves if it can", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    const Window size{0, 0, 100, 80};
+    const std::vector<float> heights = as_floats(make_ground({100, 80}, hills)), alpha(size.size(), 0.25F);
+    write_exr("rgb.exr", size, {{"R", heights}, {"G", heights}, {"B", heights}}, Imf::HALF);
+    write_exr("shares.exr", size,
+              {{"A", alpha},
+               {"Y", as_floats(make_ground({100, 80}, [](Vec2 p) { return hills(p) / 200 + 0.5; }))}});
+    for (const auto& [name, channel, flags] : {std::tuple("rgb.exr", "G", "--engine terrain3d"),
+                                               std::tuple("shares.exr", "Y", "--height-range -100:100")}) {
+        const std::vector<float> before = read_exr(name, channel, size);
+        succeed(fmt::format("conform {0} roads.json {0} {1}", name, flags));
+        CHECK(read_exr(name, channel, size) != before);
+        CHECK_THAT(std::stod(succeed(fmt::format("sample {} 50 42", name)).out), near(hills({50, 42}), 0.02));
+        succeed(fmt::format("verify {}", name));
+        succeed(fmt::format("restore {}", name));
+        CHECK(read_exr(name, channel, size) == before);
+    }
+    CHECK(read_exr("shares.exr", "A", size) == alpha);
+    CHECK(Imf::InputFile("rgb.exr").header().channels()["R"].type == Imf::HALF);
+}
+
+TEST_CASE("a small file of each format, cut at any length, is refused or bakes as if whole", "[formats]") {
+    const Scratch scratch;
+    Raster raster = raster_of(
+        9, 7, [](Vec2 p) { return std::round(hills(p) * 8) / 8; }, 4);
+    write_raster("map.tif", raster, {"TILED=YES", "BLOCKXSIZE=16", "BLOCKYSIZE=16", "COMPRESS=DEFLATE"});
+    write_raster("strips.tif", raster, {"COMPRESS=LZW"});
+    write_raster("map.asc", raster, {}, "AAIGrid");
+    write_raster("envi.img", raster, {}, "ENVI");
+    write_raster("ehdr.bil", raster, {}, "EHdr");
+    write_exr("map.exr", raster.samples.window, {{"Y", as_floats(raster.samples)}});
+    write_raw16("map.r16", raster.samples);
+    raster.transform.reset();
+    write_raster("map.png", stored_as(raster, "UInt16", 1), {}, "PNG");
+    write_file(
+        "roads.geojson",
+        R"({"type": "Feature", "properties": {"width": 3}, "geometry": {"type": "LineString", "coordinates": [[1, 1], [7, 5], [20, 6]]}})");
+    REQUIRE(shell("ogr2ogr lines.shp roads.geojson && rm lines.prj && ogr2ogr -f GPX -dsco "
+                  "GPX_USE_EXTENSIONS=YES lines.gpx roads.geojson")
+                .code == 0);
+
+    for (const std::string name :
+         {"map.tif", "strips.tif", "map.asc", "envi.img", "ehdr.bil", "map.exr", "map.r16", "map.png",
+          "roads.geojson", "lines.shp", "lines.dbf", "lines.gpx"}) {
+        const bool is_roads = name.starts_with("roads") || name.starts_with("lines");
+        BakeRequest request = request_for(is_roads ? "map.tif" : name,
+                                          !is_roads             ? "roads.geojson"
+                                          : name == "lines.dbf" ? "lines.shp"
+                                                                : name,
+                                          "out.tif");
+        if (name == "map.r16" || name == "map.png")
+            request.open.map = {.size = {{9, 7}}, .height_range = {{0, 6553.5}}};
+        const auto outcome = [&] {
+            bake(request);
+            Heights baked = read_raster("out.tif").samples;
+            for (const char* output : {"out.tif", "out.diff.tif", "out.tif.restore"}) fs::remove(output);
+            return baked;
+        };
+        const Heights expected = outcome();
+        const std::string whole = read_file(name);
+        const size_t files = snapshot().size();
+        for (size_t length = 0; length < whole.size(); ++length) {
+            CAPTURE(name, length);
+            write_file(name, whole.substr(0, length));
+            try {
+                const Heights found = outcome();
+                REQUIRE(same(found, expected));
+            } catch (const Error& error) {
+                REQUIRE_THAT(error.what(), mentions(name.substr(0, name.find('.'))));
+            }
+        }
+        write_file(name, whole);
+        REQUIRE(snapshot().size() == files);
+    }
+}
+
+}  // namespace pathground::test

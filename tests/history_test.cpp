@@ -1,0 +1,295 @@
+#include <fmt/ranges.h>
+
+#include "pathground/bake/restore.h"
+#include "pathground/bake/status.h"
+#include "pathground/core/error.h"
+#include "support/catch.h"
+#include "support/files.h"
+#include "support/networks.h"
+
+namespace pathground::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What the files should hold, kept the simplest way: whole arrays, and a bake from scratch each time.
+class Model {
+public:
+    explicit Model(uint64_t seed)
+        : random_(seed),
+          is_raw_(seed % 2 == 1),
+          storage_(is_raw_ ? Storage{SampleType::uint16, 1.0 / 256} : Storage{}) {
+        base_ = now_ = make_ground(grid_, hills, storage_);
+        save();
+    }
+
+    void step() {
+        const size_t choice = random_.below(10);
+        if (choice < 3) edit_roads();
+        if (choice == 3) bed_ = 0.05 * static_cast<double>(1 + random_.below(3));
+        if (choice == 4 || choice == 5) sculpt();
+        if (choice == 9 && is_baked_) take_out();
+        if (choice < 9 && choice != 4) bake_again(random_.below(4) == 0);
+        REQUIRE(same(load(), now_));
+    }
+
+    size_t blocks_kept = 0;
+
+private:
+    void edit_roads() {
+        const size_t slot = random_.below(4);
+        const double x = random_.between(0, 500), y = random_.between(4, 20);
+        roads_[slot] = fmt::format(R"({{"tier": "{}", "points": [[{}, {}], [{}, 12]]}})",
+                                   slot % 2 == 0 ? "rugged" : "trail", x, y, x + random_.between(10, 60));
+        if (random_.below(4) == 0) roads_.erase(slot);
+    }
+
+    void sculpt() {
+        const Window patch{static_cast<int>(random_.below(520)), 8, 9, 8};
+        const double rise = random_.below(2) == 0 ? 0.5 : -0.75;
+        const Rounder rounder(storage_);
+        for (int row = patch.row; row < patch.end_row(); ++row)
+            for (int col = patch.col; col < patch.end_col(); ++col)
+                now_(col, row) = rounder.height(now_(col, row) + rise, Rounding::nearest);
+        save();
+    }
+
+    Heights base_now() const {
+        Heights base = now_;
+        const double tolerance = is_raw_ ? 2.0 / 256 : 0;
+        for (size_t i = 0; i < base.values.size() && is_baked_; ++i) {
+            const double before = base_.values[i], after = baked_.values[i], now = now_.values[i];
+            if (before == after) continue;
+            const bool is_untouched = std::min(std::abs(now - after), std::abs(now - before)) <= tolerance;
+            base.values[i] =
+                is_untouched ? before : Rounder(storage_).height(before + (now - after), Rounding::nearest);
+        }
+        return base;
+    }
+
+    void bake_again(bool to_new_file) {
+        std::vector<std::string> roads;
+        for (const auto& entry : roads_) roads.push_back(entry.second);
+        const std::string json = fmt::format(R"({{"roads": [{}]}})", fmt::join(roads, ","));
+        write_file("roads.json", json);
+        BakeRequest request = request_for(path(), "roads.json", "");
+        number_ += to_new_file ? 1 : 0;
+        request.output = path();
+        request.settings.bed = bed_;
+        request.open.edits = is_baked_ ? Edits::as_sculpt : Edits::ask;
+        if (is_raw_)
+            request.open.map = {.size = {{grid_.cols, grid_.rows}}, .height_range = {{0, 65535.0 / 256}}};
+        blocks_kept += bake(request).blocks_kept;
+
+        base_ = base_now();
+        Site site = site_on(grid_, base_, storage_);
+        site.bed = bed_;
+        now_ = baked_ = conformed(design(network_from(json), site).footprints, grid_, base_, bed_, storage_);
+        is_baked_ = true;
+        REQUIRE_FALSE(status({path(), {"roads.json"}}).is_stale());
+    }
+
+    void take_out() {
+        restore({path(), {}, {.edits = Edits::as_sculpt}});
+        now_ = base_now();
+        is_baked_ = false;
+    }
+
+    Path path() const { return fmt::format("map{}.{}", number_, is_raw_ ? "r16" : "tif"); }
+
+    void save() const {
+        Heights samples = now_;
+        for (double& sample : samples.values) sample /= storage_.scale;
+        if (is_raw_) return write_raw16(path(), samples);
+        write_raster(path(), {samples}, {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1"});
+    }
+
+    Heights load() const {
+        Heights heights = is_raw_ ? read_raw16(path(), grid_.cols) : read_raster(path()).samples;
+        for (double& height : heights.values) height *= storage_.scale;
+        return heights;
+    }
+
+    Random random_;
+    bool is_raw_, is_baked_ = false;
+    Storage storage_;
+    Grid grid_{600, 24};
+    Heights base_, baked_, now_;
+    std::map<size_t, std::string> roads_;
+    double bed_ = 0.05;
+    int number_ = 0;
+};
+
+/// Exits with 2, mentions each of `words`, and changes no file.
+void require_refusal(const std::string& arguments, std::initializer_list<const char*> words) {
+    CAPTURE(arguments);
+    const auto before = snapshot();
+    const Outcome outcome = run(arguments);
+    CHECK(outcome.code == 2);
+    for (const char* word : words) CHECK_THAT(outcome.err, mentions(word));
+    CHECK((snapshot() == before));
+}
+
+void edit_in_place(const Path& path, const std::function<void(Heights&)>& edit) {
+    Raster raster = read_raster(path);
+    edit(raster.samples);
+    write_raster(path, raster);
+}
+
+}  // namespace
+
+TEST_CASE("random histories agree with a model in memory at every step", "[history]") {
+    size_t blocks_kept = 0;
+    for (uint64_t seed = 0; seed < 200; ++seed) {
+        const Scratch scratch;
+        Model model(seed);
+        for (int step = 0; step < 8; ++step) {
+            CAPTURE(seed, step);
+            model.step();
+        }
+        blocks_kept += model.blocks_kept;
+    }
+    CHECK(blocks_kept > 500);
+}
+
+TEST_CASE("a bake with nothing changed rewrites nothing, but mends a lost diff", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    const std::string command =
+        GENERATE("conform in.tif roads.json out.tif", "conform in.tif roads.json in.tif");
+    succeed(command);
+    const std::string listing = "ls -i --full-time *";
+    const Outcome before = shell(listing);
+    const std::string diff = shell("cat *.diff.tif").out;
+    succeed(command);
+    CHECK(shell(listing).out == before.out);
+    shell("rm *.diff.tif");
+    succeed(command);
+    CHECK((shell("cat *.diff.tif").out == diff));
+}
+
+TEST_CASE("new ground exported over a bake is never embossed", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    succeed("conform in.tif roads.json in.tif");
+    const Raster fresh = raster_of(100, 80, [](Vec2 p) { return hills({p.y, p.x}); });
+    write_raster("in.tif", fresh);
+    for (const char* command :
+         {"conform in.tif roads.json in.tif", "restore", "sample in.tif 50 42", "preview in.tif p.png"})
+        require_refusal(command, {"--as-base", "--as-sculpt"});
+    succeed("conform in.tif roads.json in.tif --as-base");
+    succeed("restore");
+    CHECK(same(read_raster("in.tif").samples, fresh.samples));
+}
+
+TEST_CASE("an engine's re-rounding is not sculpting", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    write_raw16("in.raw", make_ground({100, 100}, [](Vec2 p) { return hills(p) * 100; }));
+    succeed("conform in.raw roads.json out.raw --height-range 0:655.35");
+    const Heights before = read_raw16("in.raw", 100), baked = read_raw16("out.raw", 100);
+    Heights loaded = baked;
+    for (size_t i = 0; i < loaded.values.size(); ++i)
+        loaded.values[i] += baked.values[i] != before.values[i] ? static_cast<double>(i % 5) - 2 : 0;
+    write_raw16("out.raw", loaded);
+    succeed("restore out.raw");
+    CHECK(read_file("out.raw") == read_file("in.raw"));
+}
+
+TEST_CASE("nothing is overwritten that cannot be made again", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    fs::copy("in.tif", "other.tif");
+    require_refusal("conform in.tif roads.json other.tif", {"--overwrite"});
+    succeed("conform other.tif roads.json ./other.tif");
+    require_refusal("conform in.tif roads.json other.tif", {"in place", "--overwrite"});
+    succeed("conform in.tif roads.json out.tif");
+    succeed("conform in.tif roads.json out.tif --bed 0.2");
+    require_refusal("restore out.tif in.tif", {"--overwrite"});
+    edit_in_place("out.tif", [](Heights& heights) { heights(3, 3) += 1; });
+    require_refusal("conform in.tif roads.json out.tif", {"edited", "--overwrite"});
+    succeed("conform in.tif roads.json out.tif --overwrite");
+    for (const char* outputs :
+         {"out.tif --report roads.json", "out.tif --masks in.tif", "out.tif --colormap other.tif",
+          "out.tif --report other.tif.restore", "new.tif --masks new.tif", "new.tif --masks new.diff.tif",
+          "new.tif --report a.json --centerlines ./a.json"})
+        require_refusal(fmt::format("conform in.tif roads.json {}", outputs), {"name"});
+    require_refusal("verify out.tif --report out.tif", {"name another"});
+    require_refusal("status out.tif roads.json --report roads.json", {"name another"});
+    require_refusal("restore", {"other.tif", "out.tif"});
+}
+
+TEST_CASE("two names for one file are one file, and its permissions are kept", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    const Heights before = read_raster("in.tif").samples;
+    const auto private_file = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+    fs::permissions("in.tif", private_file);
+    fs::create_symlink("in.tif", "link.tif");
+    succeed("conform in.tif roads.json link.tif");
+    succeed("conform link.tif roads.json in.tif --bed 0.3");
+    CHECK(fs::is_symlink("link.tif"));
+    for (const char* name : {"in.tif", "in.diff.tif", "in.tif.restore"})
+        CHECK(fs::status(name).permissions() == private_file);
+    succeed("restore");
+    CHECK(same(read_raster("in.tif").samples, before));
+}
+
+TEST_CASE("restore files can be kept elsewhere, and a bake without its own is refused", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    write_raw16("in.raw", make_ground({100, 100}, [](Vec2 p) { return hills(p) * 100; }));
+    require_refusal("conform in.raw roads.json in.raw --height-range 0:655 --as-sculpt",
+                    {"--as-sculpt", "--history"});
+    for (const std::string map : {"in.tif", "in.raw"}) {
+        const std::string range = map == "in.raw" ? " --height-range 0:655" : "";
+        succeed(fmt::format("conform {0} roads.json {0} --history kept/here{1}", map, range));
+        CHECK(fs::exists("kept/here/" + map + ".restore"));
+        require_refusal(fmt::format("conform {0} roads.json {0}{1}", map, range), {"--history", "--as-base"});
+        succeed("restore --history kept/here");
+        CHECK(fs::is_empty("kept/here"));
+    }
+    fs::create_directory("baked");
+    for (int i = 0; i < 2; ++i)
+        succeed("conform in.raw roads.json baked/in.raw --history kept --height-range 0:655");
+    require_refusal("conform baked/in.raw roads.json in.raw --history kept --overwrite --height-range 0:655",
+                    {"in.raw"});
+}
+
+TEST_CASE("a restore file that is damaged, newer or another map's changes nothing", "[history]") {
+    const Scratch scratch;
+    write_raster("in.tif", raster_of(12, 9, hills));
+    write_file("roads.json", R"({"roads": [{"tier": "trail", "points": [[1, 4], [10, 5]]}]})");
+    succeed("conform in.tif roads.json other.tif --bed 0.2");
+    succeed("conform in.tif roads.json out.tif");
+    const std::string good = read_file("out.tif.restore"), map = read_file("out.tif");
+    for (size_t i = 0; i < good.size(); ++i) {
+        CAPTURE(i);
+        std::string bad = good;
+        bad[i] = static_cast<char>(bad[i] ^ 1 << i % 8);
+        for (const std::string& contents : {bad, good.substr(0, i)}) {
+            write_file("out.tif.restore", contents);
+            REQUIRE_THROWS_WITH(restore({"out.tif"}), mentions("out.tif.restore"));
+        }
+    }
+    CHECK(read_file("out.tif") == map);
+    write_file("out.tif.restore", std::string(good).replace(8, 1, "\x02"));
+    require_refusal("restore out.tif", {"newer"});
+    write_file("out.tif.restore", read_file("other.tif.restore"));
+    require_refusal("conform out.tif roads.json out.tif", {"another map"});
+}
+
+TEST_CASE("a restore file of every released format still opens", "[history]") {
+    const Scratch scratch;
+    fs::copy(PATHGROUND_SOURCE_DIR "/tests/fixtures/format-1", ".");
+    succeed("status baked.r16 roads.json");
+    CHECK_THAT(succeed("verify baked.r16").out, mentions("clearance 0.05"));
+    succeed("preview baked.r16 preview.png");
+    succeed("conform baked.r16 roads.json again.r16");
+    for (const char* map : {"baked.r16", "again.r16"}) {
+        succeed(fmt::format("restore {}", map));
+        CHECK(read_file(map) == read_file("ground.r16"));
+    }
+}
+
+}  // namespace pathground::test
