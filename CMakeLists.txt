@@ -3,7 +3,7 @@ project(
   pathground
   VERSION 1.0.0
   DESCRIPTION "Bakes a road network into a heightmap"
-  LANGUAGES C CXX)
+  LANGUAGES CXX)
 
 option(PATHGROUND_TESTS "Build the tests, the examples and the tools that they use" OFF)
 option(PATHGROUND_WERROR "Treat compiler warnings as errors" OFF)
@@ -35,8 +35,12 @@ if(PATHGROUND_FUZZ)
 endif()
 
 add_subdirectory(lib)
-add_subdirectory(apps)
-if(PATHGROUND_TESTS)
+# A project that takes pathground by FetchContent gets the library alone.
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(apps)
+  include(scripts/cmake/Package.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND PATHGROUND_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

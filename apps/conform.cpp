@@ -21,8 +21,11 @@ void summarise(const BakeRequest& request, const BakeResult& result) {
     const auto volume = [](double cubic_metres) {
         return with_commas(static_cast<uint64_t>(std::llround(cubic_metres)));
     };
-    say(fmt::format("{}: {}, {:.2f} km, {}", request.output.string(), counted(result.roads, "road"),
-                    result.length / 1000, counted(result.junctions, "junction")));
+    // A mesh has no centre line to measure.
+    const std::string lines = result.length > 0 ? fmt::format(", {:.2f} km, {}", result.length / 1000,
+                                                              counted(result.junctions, "junction"))
+                                                : "";
+    say(fmt::format("{}: {}{}", request.output.string(), counted(result.roads, "road"), lines));
     say(fmt::format("  {} changed: cut {} m3, fill {} m3", counted(measures.changed_texels, "texel"),
                     volume(measures.cut), volume(measures.fill)));
     if (std::isfinite(measures.clearance))

@@ -20,9 +20,8 @@ std::string advice(CLI::App& program) {
     for (const CLI::App* known : command->get_subcommands({})) names.push_back(known->get_name());
     for (const CLI::Option* option : command->get_options())
         if (option->nonpositional() && command != &program) names.push_back(option->get_name());
-    const std::string help = command == &program
-                                 ? "see pathground --help"
-                                 : fmt::format("see pathground {} --help", command->get_name());
+    std::string help = command == &program ? "see pathground --help"
+                                           : fmt::format("see pathground {} --help", command->get_name());
     if (unknown_words.empty() || (command != &program && !unknown_words[0].starts_with("--"))) return help;
     return fmt::format("did you mean {}? Else {}", nearest_name(unknown_words[0], names), help);
 }

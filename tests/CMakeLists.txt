@@ -49,3 +49,14 @@ add_dependencies(pathground_tests pathground_program make_world faults)
 foreach(group crash history formats design conform roads places commands level ground fuzz)
   add_test(NAME ${group} COMMAND pathground_tests "[${group}]")
 endforeach()
+
+add_executable(bench_in_memory bench/in_memory.cpp)
+target_link_libraries(bench_in_memory PRIVATE pathground_worlds)
+
+add_executable(example_drag ${PROJECT_SOURCE_DIR}/docs/example/drag.cpp)
+target_link_libraries(example_drag PRIVATE pathground)
+add_test(NAME example COMMAND example_drag)
+
+# Debian's modules are for its own Python, which may not be the first on the PATH.
+find_program(PATHGROUND_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
+add_test(NAME docs COMMAND ${PATHGROUND_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_docs.py ${PROJECT_BINARY_DIR})

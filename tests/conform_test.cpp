@@ -225,6 +225,15 @@ TEST_CASE("corners that reach the floor pass their share on, and none lands on n
     CHECK(*std::min_element(ground.values.begin(), ground.values.end()) >= 0.01);
 }
 
+TEST_CASE("a road far above its neighbour on coarse cells digs no pit under the lower one", "[conform]") {
+    const Grid grid{12, 8, {10, 10}};
+    const std::vector footprints{edge_footprint("low", {0, 31, 20}, {110, 31, 20}, tier("road")),
+                                 edge_footprint("high", {0, 42, 32}, {110, 42, 32}, tier("road"))};
+    const Heights ground = conformed(footprints, grid, level(grid, 25));
+    CHECK(clearance(footprints, grid, ground) >= bed - 1e-7);
+    CHECK(*std::min_element(ground.values.begin(), ground.values.end()) > 17.5);
+}
+
 TEST_CASE("the verifier finds a ridge that only one diagonal shows", "[conform]") {
     const Grid grid{2, 2};
     const std::vector footprints{disc_footprint("spot", {0.5, 0.5, 1}, 0.05, tier("trail"))};

@@ -201,6 +201,46 @@ TEST_CASE("the output's extension picks its format", "[formats]") {
                mentions("widen --height-range"));
 }
 
+TEST_CASE("heights keep their meaning through any chain of formats", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    const Raster level = raster_of(100, 100, [](Vec2) { return 126; });
+    write_raster("whole.tif", stored_as(level, "Int16", 1));
+    write_raster("plain.tif", stored_as(level, "UInt16", 1));
+    write_raster("scaled.tif", stored_as(level, "UInt16", 0.1));
+    write_raster("small.png", stored_as({level.samples}, "Byte", 1), {}, "PNG");
+    write_raw16("big.r16", Heights(level.samples.window, 12600), true);
+    for (const char* chain :
+         {"whole.tif a.r16 --engine unreal|a.r16 b.tif", "plain.tif a.png --height-range 0:300|a.png b.r32",
+          "scaled.tif a.r16 --height-range 0:300|a.r16 b.exr",
+          "small.png a.png --height-range 0:255|a.png b.tif",
+          "big.r16 a.r16 --height-range 0:655.35 --byte-order big|a.r16 b.r32"}) {
+        CAPTURE(chain);
+        shell("rm -f a.* b.*");
+        std::string last;
+        for (const std::string_view step : split(chain, "|")) {
+            succeed(fmt::format("conform {} roads.json {}", step.substr(0, step.find(' ')),
+                                step.substr(step.find(' '))));
+            last = step.substr(step.find(' '));
+        }
+        succeed("restore " + last + " c.tif --overwrite");
+        const Raster restored = read_raster("c.tif");
+        CHECK_THAT(restored.samples(50, 50) * restored.scale + restored.offset, near(126, 0.01));
+    }
+}
+
+TEST_CASE("a CRS that needs a sidecar is kept, and a second page is not thrown away", "[formats]") {
+    const Scratch scratch;
+    write_small_world();
+    REQUIRE(shell("gdal_translate -a_srs '+proj=eqearth +lon_0=20 +datum=WGS84' in.tif odd.tif && cp in.tif "
+                  "pages.tif && "
+                  "gdal_translate -co APPEND_SUBDATASET=YES in.tif pages.tif")
+                .code == 0);
+    succeed("conform odd.tif roads.json odd.tif");
+    CHECK_THAT(shell("gdalinfo odd.tif").out, mentions("Equal Earth"));
+    CHECK_THAT(run("conform pages.tif roads.json pages.tif").err, mentions("pages"));
+}
+
 TEST_CASE("an EXR keeps its other channels, and its halves if it can", "[formats]") {
     const Scratch scratch;
     write_small_world();

@@ -256,6 +256,25 @@ TEST_CASE("restore files can be kept elsewhere, and a bake without its own is re
                     {"in.raw"});
 }
 
+TEST_CASE("maps of one name or one stem do not cost each other their history", "[history]") {
+    const Scratch scratch;
+    write_small_world();
+    fs::create_directory("b");
+    write_raster("b/in.tif", raster_of(100, 80, [](Vec2 p) { return hills(p) + 9; }));
+    succeed("conform in.tif roads.json in.tif --history kept");
+    const std::string first = read_file("kept/in.tif.restore");
+    fs::create_directory("c");
+    write_raster("c/in.tif", raster_of(100, 80, hills));
+    require_refusal("conform c/in.tif roads.json c/in.tif --history kept", {"its own --history"});
+    succeed("conform b/in.tif roads.json b/in.tif --history kept --as-base");
+    CHECK((shell("cat kept/in.tif.restore.replaced-*").out == first));
+
+    for (const char* output : {"out.r32", "out.exr"})
+        succeed(fmt::format("conform b/in.tif roads.json {} --history kept", output));
+    succeed("restore out.r32 --history kept");
+    CHECK(fs::exists("out.diff.tif"));
+}
+
 TEST_CASE("a restore file that is damaged, newer or another map's changes nothing", "[history]") {
     const Scratch scratch;
     write_raster("in.tif", raster_of(12, 9, hills));

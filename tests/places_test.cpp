@@ -136,6 +136,10 @@ TEST_CASE("tiles bake as the whole map does, together or one by one, and restore
               succeed("sample whole-out.raw 70.5 50").out);
     }
     CHECK_THAT(succeed("conform together roads.json together").err, mentions("up to date"));
+    CHECK_THAT(run("conform together/land_x1_y1.raw roads.json together/land_x1_y1.raw").err,
+               mentions("name its folder"));
+    succeed("restore together/land_x0_y0.raw");
+    CHECK(run("status together").code == 1);
     succeed("restore together");
     CHECK(shell("diff -r together tiles").code == 0);
 }

@@ -93,7 +93,7 @@ TEST_CASE("heights of 0 count as none over ground that is not, and a far height 
     CHECK(deepest(baked, "a") < 2);
     CHECK_THROWS_WITH(bake_in_memory(R"({"roads": [{"id": "sky", "points": [[10, 40, 50], [90, 40, 400]]}]})",
                                      {100, 80}, hills),
-                      mentions("\"sky\"") && mentions("--drape"));
+                      mentions("\"sky\"") && mentions("400.0") && mentions("--drape"));
 }
 
 TEST_CASE("a spline passes through its points, and a closed one has no seam", "[design]") {
@@ -156,6 +156,14 @@ TEST_CASE("a bridge clears the road beneath it, makes no junction with it, and w
         CHECK(roomy.design.warnings.empty());
     }
     CHECK(with_approaches(25, "highway").warnings("headroom") == 1);
+}
+
+TEST_CASE("a bridge with no approaches rests its ends on the ground", "[design]") {
+    const Baked baked = bake_in_memory(
+        R"({"roads": [{"points": [[5, 40], [95, 40]]}, {"id": "b", "bridge": true, "points": [[50, 20], [50, 60]]}]})",
+        {100, 80}, [](Vec2) { return 100; });
+    CHECK_THAT(baked.line("b").front().z, near(100.05, 0.01));
+    CHECK(baked.warnings("headroom") == 1);
 }
 
 TEST_CASE("ground that would come through a deck is lowered, and none is raised", "[design]") {

@@ -28,10 +28,20 @@ void require_sculpting(const Terrain& audited, BlockReader& reader) {
             .sculpted;
     });
     uint64_t sculpted = 0, recorded = 0;
+    bool shows_the_bake = !audited.info.file.bake.empty();
     for (size_t block = 0; block < counts.size(); ++block) {
         sculpted += counts[block];
         recorded += record.blocks[block].measures.changed_texels;
+        shows_the_bake =
+            shows_the_bake || (audited.intact[block] != 0 && record.blocks[block].edits_size > 0);
     }
+    if (recorded > 0 && !shows_the_bake && record.manifest.in_place &&
+        record.path != record_path(audited.path, {}) && !has_own_diff(audited.path))
+        fail(
+            "{}: nothing shows that {} is its own, and not another map's of the same name; give each map its "
+            "own --history, or "
+            "pass --as-sculpt if it is its own, or --as-base",
+            audited.path.string(), record.path.string());
     if (2 * sculpted > recorded)
         fail(
             "{}: {} of the {} texels that its bake changed are now at other heights; pass --as-base if this "

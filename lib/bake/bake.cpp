@@ -16,6 +16,8 @@ OpenOptions options_for_input(const BakeRequest& request) {
     const bool shares_names = std::filesystem::is_directory(request.input) ||
                               resolved(request.input).filename() == resolved(request.output).filename();
     if (shares_names && !same_file(request.input, request.output)) options.history.clear();
+    options.map.output_takes_range =
+        format_of(request.output) == Format::png || format_of(request.output) == Format::raw;
     return options;
 }
 
@@ -30,8 +32,8 @@ BakeResult summarise(const World& world, const Network& network, const Design& d
         result.terrains[destination.terrain] = destination.path.filename().string();
     const FileFacts &before = world.terrains[destinations[0].terrain].info.file,
                     &after = destinations[0].info.file;
-    result.made_finer = sample_size(before.type) < sample_size(after.type) ||
-                        (is_whole(before.type) && !is_whole(after.type));
+    result.made_finer =
+        before.format == after.format && before.format != Format::raw && before.type != after.type;
     result.warnings = design.warnings;
     return result;
 }

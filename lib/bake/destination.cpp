@@ -55,6 +55,11 @@ Destination plan_destination(const BakeRequest& request, const World& world, siz
             "{}: pathground reads this format but cannot write it, so it cannot bake in place; name another "
             "output",
             source.path.string());
+    if (!world.is_folder && source.record && source.record->manifest.frame.grid.window() != source.window)
+        fail(
+            "{}: it is one tile of a larger ground, and baked alone it would not meet its neighbours; name "
+            "its folder",
+            source.path.string());
     destination.info = describe_output(source.info, destination.path, request.open.map, request.keep_type);
     require_own_history(request, source, destination, world.reader());
     if (!destination.in_place)

@@ -16,6 +16,21 @@ Manifest completed(Manifest manifest, const Measures& measures, const Scene& sce
     return manifest;
 }
 
+/// What `restore` should turn the samples back into: only making them finer is undone, and no change of
+/// format.
+Storage original_storage(const Terrain& source, const MapInfo& output) {
+    const Storage& first = source.record ? source.record->manifest.original : source.info.storage;
+    const Format format = output.file.format;
+    const bool is_finer_png = format == Format::png && source.info.file.format == Format::png;
+    const bool is_finer_tiff = format == Format::geotiff && !is_whole(output.storage.type) &&
+                               source.info.file.format != Format::png &&
+                               source.info.file.format != Format::raw;
+    if (first.type == output.storage.type || (!is_finer_png && !is_finer_tiff)) return output.storage;
+    // The flags may have changed since, and with them what the samples stand for.
+    const double coarser = is_finer_png ? (output.options.engine == Engine::unity ? 256 : 257) : 1;
+    return {first.type, output.storage.scale * coarser, output.storage.offset, first.no_data};
+}
+
 Measures recorded_measures(const Record& record) {
     Measures measures;
     for (const BlockEntry& entry : record.blocks) measures.add(entry.measures);
@@ -56,7 +71,9 @@ public:
             diff_ = stage_raster(transaction, diff_path(map), describe_diff(map, destination.info), {}, map);
         }
         if (!history.empty()) transaction.make_folder(history);
-        if (resolved(record_path(map, history)) != record_path(map, {}))
+        if (!destination.previous && (destination.in_place || job.request.overwrite))
+            keep_foreign_record(transaction, map, history);
+        if (!same_file(record_path(map, history), record_path(map, {})))
             transaction.remove(record_path(map, {}));
         record_.emplace(transaction.stage(record_path(map, history), map));
     }
@@ -119,13 +136,7 @@ void describe_bakes(const BakeRequest& request, const World& world, const Networ
         manifest.frame = world.frame;
         manifest.window = source.window;
         manifest.storage = world.storage;
-        const bool is_reformatted = source.info.file.format != destination.info.file.format &&
-                                    destination.info.file.format != Format::geotiff;
-        const bool is_rescaled =
-            source.info.file.format == Format::raw && source.info.file.type != destination.info.file.type;
-        manifest.original = is_reformatted || is_rescaled ? world.storage
-                            : source.record               ? source.record->manifest.original
-                                                          : source.info.storage;
+        manifest.original = original_storage(source, destination.info);
         manifest.original_is_half =
             source.record ? source.record->manifest.original_is_half : source.info.file.is_half;
         manifest.map_options = destination.info.options;

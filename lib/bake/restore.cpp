@@ -8,26 +8,26 @@
 namespace pathground {
 namespace {
 
-/// The map in its original sample type, unless an edit since the bake does not fit that.
-MapInfo as_it_was(const World& world, size_t id, RestoreResult& result) {
+/// Whether every base height fits the map's original sample type. An in-place bake may have taken earlier
+/// sculpting into its base, so even a block that is as written can be too fine.
+bool fits_original_type(const World& world, size_t id) {
     const Terrain& terrain = world.terrains[id];
-    MapInfo info = terrain.info;
-    info.file.bake.clear();
-    if (!terrain.record) return info;
-    const Manifest& manifest = terrain.record->manifest;
-    info.file.is_half = manifest.original_is_half;
-    if (manifest.original.type == info.file.type) return info;
+    if (!terrain.record || terrain.record->manifest.original.type == world.storage.type) return true;
     const auto misfits = parallel_map(terrain.intact.size(), [&](size_t block) {
-        // An in-place bake may have taken earlier sculpting into its base, so even an intact block can be too
-        // fine.
-        return converts_exactly((*world.block({id, block}))[Layer::base], info.storage, manifest.original)
+        return converts_exactly((*world.block({id, block}))[Layer::base], world.storage,
+                                terrain.record->manifest.original)
                    ? 0
                    : 1;
     });
-    if (std::find(misfits.begin(), misfits.end(), 1) == misfits.end())
-        return with_storage(info, manifest.original);
-    result.stays_finer = true;
-    return info;
+    return std::find(misfits.begin(), misfits.end(), 1) == misfits.end();
+}
+
+MapInfo as_it_was(const Terrain& terrain, bool stays_finer) {
+    MapInfo info = terrain.info;
+    info.file.bake.clear();
+    if (!terrain.record) return info;
+    info.file.is_half = terrain.record->manifest.original_is_half;
+    return stays_finer ? info : with_storage(info, terrain.record->manifest.original);
 }
 
 void write_base(const World& world, size_t id, const MapInfo& output, Writer& writer,
@@ -67,6 +67,9 @@ RestoreResult restore(const RestoreRequest& request) {
     if (request.open.edits != Edits::as_base) world.require_bake();
     world.audit_all(request.open.edits);
     RestoreResult result;
+    // The tiles of a folder must stay alike.
+    for (size_t id = 0; id < world.terrains.size() && !result.stays_finer; ++id)
+        result.stays_finer = !fits_original_type(world, id);
     for (size_t id = 0; id < world.terrains.size(); ++id) {
         const Terrain& terrain = world.terrains[id];
         const Path path = is_folder ? target / output_name(terrain) : target;
@@ -78,15 +81,14 @@ RestoreResult restore(const RestoreRequest& request) {
         const Path history = shares_record ? Path() : request.open.history;
         if (!in_place) inspect_output(path, history, request.overwrite, world.reader());
 
-        const MapInfo original = as_it_was(world, id, result);
+        const MapInfo original = as_it_was(terrain, result.stays_finer);
         MapInfo output = describe_output(original, path, request.open.map, true);
         if (output.file.format == original.file.format && output.file.type == original.file.type)
             output.storage = original.storage;
         write_base(world, id, output, *stage_raster(transaction, path, output.file, terrain.path),
                    request.progress);
-        // Two maps may have one stem, and so one name for their diffs.
-        if (in_place || !find_record(path, history).empty())
-            stage_removal_of_bake(transaction, path, history);
+        if (!in_place || !terrain.record) keep_foreign_record(transaction, path, history);
+        stage_removal_of_bake(transaction, path, history);
         ++result.maps;
         if (!terrain.record) continue;
         result.kept_edits = result.kept_edits || !terrain.is_unedited();

@@ -30,8 +30,8 @@ bool has_same_base(const World& world, const Destination& destination, size_t bl
            hash_bytes((*world.block({destination.terrain, block}))[Layer::base].bytes) == entry.base_hash;
 }
 
-bool has_own_diff(const World& world, const Destination& destination, const Path& diff,
-                  const FileFacts& facts, size_t block) {
+bool is_diff_intact(const World& world, const Destination& destination, const Path& diff,
+                    const FileFacts& facts, size_t block) {
     try {
         const Bytes encoded = world.reader().read_encoded(diff, facts, block);
         return (encoded.empty() ? 0 : hash_bytes(encoded)) ==
@@ -90,7 +90,7 @@ void find_kept_blocks(const World& world, const Scene& scene, std::vector<Destin
             const uint64_t fingerprint = scene.fingerprint(window);
             return fingerprint == destination.previous->record->blocks[block].fingerprint &&
                            (fingerprint == 0 || is_base_unchanged(world, destinations, window.grown(halo))) &&
-                           has_own_diff(world, destination, diff, facts, block)
+                           is_diff_intact(world, destination, diff, facts, block)
                        ? 1
                        : 0;
         });

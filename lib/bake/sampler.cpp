@@ -44,7 +44,8 @@ std::vector<double> Sampler::operator()(std::span<const Vec2> places) {
     std::vector<double> heights(places.size(), unknown);
     // Last block first, so that those still in the cache are the ones that the bake starts with.
     std::vector<const std::pair<const BlockId, std::vector<uint32_t>>*> order;
-    for (auto bin = bins.rbegin(); bin != bins.rend(); ++bin) order.push_back(&*bin);
+    for (const auto& bin : bins) order.push_back(&bin);
+    std::reverse(order.begin(), order.end());
     ordered_pipeline(order.size(), [&](size_t i) {
         const auto& [id, indices] = *order[i];
         std::vector<Vec2> own;

@@ -5,7 +5,6 @@
 #include "pathground/bake/audit.h"
 #include "pathground/core/error.h"
 #include "pathground/core/files.h"
-#include "pathground/raster/png.h"
 #include "pathground/raster/raw.h"
 
 namespace pathground {
@@ -16,22 +15,32 @@ std::unique_ptr<Writer> stage_raster(Transaction& transaction, const Path& path,
                                      const Path& source, const Path& model) {
     const Path real = resolved(path), georeferencing = with_suffix(real, ".aux.xml");
     for (const char* suffix : {".ovr", ".msk"}) transaction.remove(with_suffix(real, suffix));
-    if (file.format == Format::png && file.placement)
-        transaction.write(georeferencing, bytes_of(png_sidecar(*file.placement)));
-    else
+    auto writer = open_writer(transaction.stage(real, model), file, source);
+    if (writer->sidecar.empty())
         transaction.remove(georeferencing);
+    else
+        transaction.write(georeferencing, bytes_of(writer->sidecar));
     if (file.format == Format::raw && format_of(source) == Format::raw &&
         extension_of(source) == extension_of(real))
         if (const auto sizes = unreal_size_file(source);
             sizes && !fs::exists(Path(real).replace_extension(".json")))
             transaction.write(Path(real).replace_extension(".json"), bytes_of(read_text(*sizes)));
-    return open_writer(transaction.stage(real, model), file, source);
+    return writer;
 }
 
 void stage_removal_of_bake(Transaction& transaction, const Path& map, const Path& history) {
-    for (const Path& path : {record_path(map, history), record_path(map, {}), diff_path(map),
-                             with_suffix(diff_path(map), ".aux.xml")})
-        transaction.remove(path);
+    for (const Path& record : {record_path(map, history), record_path(map, {})}) transaction.remove(record);
+    if (!has_own_diff(map)) return;
+    for (const Path& diff : {diff_path(map), with_suffix(diff_path(map), ".aux.xml")})
+        transaction.remove(diff);
+}
+
+void keep_foreign_record(Transaction& transaction, const Path& map, const Path& history) {
+    const Path record = record_path(map, history);
+    if (history.empty() || !fs::exists(record)) return;
+    const File file = File::read(record);
+    const Bytes bytes = file.read_at(0, file.size());
+    transaction.write(with_suffix(record, fmt::format(".replaced-{:08x}", hash_bytes(bytes) >> 32U)), bytes);
 }
 
 std::optional<Terrain> inspect_output(const Path& output, const Path& history, bool overwrite,

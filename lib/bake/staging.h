@@ -16,6 +16,10 @@ std::unique_ptr<Writer> stage_raster(Transaction& transaction, const Path& path,
 /// Removes a map's diff and restore file, wherever they are kept.
 void stage_removal_of_bake(Transaction& transaction, const Path& map, const Path& history);
 
+/// A folder of restore files may serve several maps of one name. So one there that is about to go, without
+/// having been matched to its map, is kept as NAME.restore.replaced-HASH.
+void keep_foreign_record(Transaction& transaction, const Path& map, const Path& history);
+
 /// Returns the bake that lies at `output`, if any, audited. Without `overwrite`, it fails if replacing what
 /// is there would lose anything: only an unedited bake that was not made in place can be made again.
 std::optional<Terrain> inspect_output(const Path& output, const Path& history, bool overwrite,

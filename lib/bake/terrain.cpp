@@ -13,13 +13,7 @@ auto stamp_of(const Path& path) { return std::pair(fs::file_size(path), fs::last
 
 /// Only a GeoTIFF can say that it is baked. For the others, a diff beside the map gives it away.
 bool shows_a_bake(const Path& path, const FileFacts& file) {
-    if (file.format == Format::geotiff || !fs::exists(diff_path(path))) return !file.bake.empty();
-    try {
-        const std::vector<std::string> items = gdal_facts(diff_path(path)).metadata;
-        return std::find(items.begin(), items.end(), diff_label(path)) != items.end();
-    } catch (const Error&) {
-        return false;
-    }
+    return file.format == Format::geotiff ? !file.bake.empty() : has_own_diff(path);
 }
 
 void require_own_record(const Terrain& terrain) {
@@ -50,6 +44,16 @@ Path find_record(const Path& map, const Path& history) {
 Path diff_path(const Path& map) { return resolved(map).replace_extension(".diff.tif"); }
 
 std::string diff_label(const Path& map) { return "PATHGROUND_DIFF_OF=" + extension_of(resolved(map)); }
+
+bool has_own_diff(const Path& map) {
+    if (!fs::exists(diff_path(map))) return false;
+    try {
+        const std::vector<std::string> items = gdal_facts(diff_path(map)).metadata;
+        return std::find(items.begin(), items.end(), diff_label(map)) != items.end();
+    } catch (const Error&) {
+        return false;
+    }
+}
 
 Terrain open_terrain(const Path& path, const OpenOptions& options) {
     require_file(path);

@@ -9,7 +9,7 @@ namespace pathground {
 enum class Edits : uint8_t {
     ask,        ///< A few are sculpting. If most have changed, stop.
     as_sculpt,  ///< All are sculpting. The map must have a restore file.
-    as_base     ///< The map is new ground, and any restore file is set aside.
+    as_base     ///< The map is new ground, and any restore file is ignored.
 };
 
 struct OpenOptions {
@@ -44,6 +44,10 @@ Path record_path(const Path& map, const Path& history);
 /// The restore file that a map has: in `history`, or else beside it. Empty if it has none.
 Path find_record(const Path& map, const Path& history);
 Path diff_path(const Path& map);
+
+/// Whether the diff beside a map is its own. Maps that differ only in their extension have one name for their
+/// diffs.
+bool has_own_diff(const Path& map);
 
 /// The metadata item by which a diff names the extension of its map.
 std::string diff_label(const Path& map);

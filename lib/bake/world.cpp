@@ -15,6 +15,23 @@ namespace {
 /// Enough for a whole map of 4097 x 4097 floats, or for three rows of blocks of one four times as wide.
 constexpr size_t cache_bytes = 68U << 20U;
 
+/// A tile that is new, or was restored alone, takes the flags that its baked neighbours remember.
+std::vector<Terrain> open_terrains(const std::vector<Path>& paths, const OpenOptions& options) {
+    const auto is_baked = [&](const Path& path) {
+        return options.edits != Edits::as_base && !find_record(path, options.history).empty();
+    };
+    OpenOptions unbaked = options;
+    if (const auto baked = std::find_if(paths.begin(), paths.end(), is_baked);
+        baked != paths.end() && !std::all_of(paths.begin(), paths.end(), is_baked)) {
+        unbaked.map =
+            merged(options.map, read_record(find_record(*baked, options.history)).manifest.map_options);
+        unbaked.map.placement.reset();
+    }
+    return parallel_map(paths.size(), [&](size_t i) {
+        return open_terrain(paths[i], is_baked(paths[i]) ? options : unbaked);
+    });
+}
+
 Box texel_box(const Window& window) { return Grid{}.box(window); }
 
 }  // namespace
@@ -22,7 +39,7 @@ Box texel_box(const Window& window) { return Grid{}.box(window); }
 World::World(const Path& path, const OpenOptions& options)
     : is_folder(std::filesystem::is_directory(path)), path_(path), blocks_(cache_bytes) {
     const std::vector<Path> paths = is_folder ? list_tiles(path) : std::vector{path};
-    terrains = parallel_map(paths.size(), [&](size_t i) { return open_terrain(paths[i], options); });
+    terrains = open_terrains(paths, options);
     const MapInfo& first = terrains[0].info;
     const Placement placement = is_folder ? arrange(terrains) : first.placement;
     Window whole;

@@ -48,7 +48,7 @@ Conformed conform(const Scene& scene, const Window& window, const Heights& base,
     Heights exact = base;
     hold_and_blend(scene.rim_near(area), grid, depth, covered.marks, exact);
     hold_under(covered, depth, rounder, base, exact);
-    lower(facets, depth, rounder.floor(), covered.marks, exact);
+    lower(facets, grid, depth, rounder.floor(), covered.marks, exact);
     Heights stored = round_to_storage(exact, base, covered.marks, rounder);
     const double usual_gap = depth + floating_gap + rounder.step(0);
     Measures measures = measure(facets, grid, window, covered, base, stored, usual_gap);

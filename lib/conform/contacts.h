@@ -30,12 +30,19 @@ template <size_t N, class Visit>
 [[gnu::always_inline]] inline void emit(const Window& window, Vec3 at, const std::array<Corner, N>& corners,
                                         Visit& visit) {
     Contact contact{at};
+    double rounding = 0;
     for (const Corner& corner : corners) {
-        if (corner.weight <= 0) continue;
+        // A contact that is on a texel but for rounding must not be lost to the void or the protected ground
+        // beside it.
+        if (corner.weight <= 1e-9) {
+            rounding += corner.weight;
+            continue;
+        }
         if (!window.contains(corner.col, corner.row)) return;
         contact.corner[contact.count] = window.index(corner.col, corner.row);
         contact.weight[contact.count++] = corner.weight;
     }
+    contact.weight[0] += rounding;
     visit(contact);
 }
 

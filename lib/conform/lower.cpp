@@ -22,10 +22,15 @@ Sinks share_out(const Contact& contact, const Marks& marks, double shortfall) {
     return sinks;
 }
 
-/// What a corner cannot sink because it has reached the floor passes to the others.
-void spill_over(const Contact& contact, const Heights& heights, double floor, Sinks& sinks) {
+/// What a corner cannot sink passes to the others. It stops at the storage's floor, and at `deepest` under
+/// both itself and the surface: the shortfall is then a far higher corner's doing, and would only dig a pit.
+void spill_over(const Contact& contact, const Heights& heights, double floor, double surface, double deepest,
+                Sinks& sinks) {
+    const auto room = [&](size_t i) {
+        const double height = heights.values[contact.corner[i]];
+        return height - std::max(floor, std::min(height, surface) - deepest);
+    };
     for (size_t pass = 0; pass < contact.count; ++pass) {
-        const auto room = [&](size_t i) { return heights.values[contact.corner[i]] - floor; };
         double lost = 0, free_weight = 0;
         for (size_t i = 0; i < contact.count; ++i) {
             lost += contact.weight[i] * std::max(0.0, sinks[i] - room(i));
@@ -40,23 +45,31 @@ void spill_over(const Contact& contact, const Heights& heights, double floor, Si
 
 }  // namespace
 
-void lower(std::span<const Facet> facets, double bed, double floor, Marks& marks, Heights& heights) {
+void lower(std::span<const Facet> facets, const Grid& grid, double bed, double floor, Marks& marks,
+           Heights& heights) {
     Heights lowered = heights;
+    double deepest = 0;
     const auto demand = [&](const Contact& contact) {
         const double shortfall = contact.ground(heights) - (contact.at.z - bed);
         if (!known(shortfall) || is_locked(contact, marks)) return;
         for (size_t i = 0; i < contact.count; ++i) marks.values[contact.corner[i]] |= mark::tight;
         if (shortfall <= height_noise) return;
         Sinks sinks = share_out(contact, marks, shortfall);
-        spill_over(contact, heights, floor, sinks);
+        spill_over(contact, heights, floor, contact.at.z - bed, deepest, sinks);
         for (size_t i = 0; i < contact.count; ++i) {
             double& height = lowered.values[contact.corner[i]];
             height = std::min(height, heights.values[contact.corner[i]] - sinks[i]);
         }
     };
-    for (const Facet& facet : facets)
-        for (size_t side = 0; side < 3; ++side)
-            if (facet.footprint->role != Role::protect) each_contact(facet, side, heights.window, demand);
+    const double diagonal = length(grid.cell);
+    for (const Facet& facet : facets) {
+        if (facet.footprint->role == Role::protect) continue;
+        // What the surface's own slope can call for across a cell, and a little more.
+        const Vec3 normal = cross(facet.corners[1] - facet.corners[0], facet.corners[2] - facet.corners[0]);
+        deepest = 0.15 * diagonal +
+                  std::fmin((std::abs(normal.x) + std::abs(normal.y)) / std::abs(normal.z), diagonal);
+        for (size_t side = 0; side < 3; ++side) each_contact(facet, side, heights.window, demand);
+    }
     heights = std::move(lowered);
 }
 

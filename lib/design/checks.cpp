@@ -98,7 +98,11 @@ void check_stroke(const Stroke& stroke, const Site& site, std::vector<Warning>& 
         },
         warnings);
     const auto depth = [&](size_t i) {
-        return is_at_grade(stroke, i) ? stations[i].height - stations[i].ground : unknown;
+        // Where a road lies on another's surface, the earthworks are the other's.
+        const auto tie = std::partition_point(stroke.ties.begin(), stroke.ties.end(),
+                                              [&](const Tie& t) { return t.station < i; });
+        const bool is_own = tie == stroke.ties.end() || tie->station != i;
+        return is_own && is_at_grade(stroke, i) ? stations[i].height - stations[i].ground : unknown;
     };
     warn_of_stretches(
         stroke, "depth",
@@ -140,15 +144,22 @@ void check_overpass(const Layout& layout, const Overpass& pass, const Site& site
 
 void require_sound_heights(const Layout& layout, std::span<const Mesh* const> meshes, const Site& site) {
     Needs needs(site);
+    std::pair<double, const Station*> furthest{0,
+                                               nullptr};  // The one to name, as it is the point in the file.
     for (const Stroke& stroke : layout.strokes)
         for (size_t i = 0; i <= stroke.last() && stroke.authored && !stroke.left_out; ++i) {
             const Station &station = stroke.stations[i], &before = stroke.stations[i == 0 ? 0 : i - 1];
-            if (station.road->role == Role::ground && before.road->role == Role::ground)
-                require_near_ground(*station.road, station.height, station.ground);
+            const double apart = std::abs(station.height - station.ground);
+            if (station.road->role == Role::ground && before.road->role == Role::ground &&
+                apart > furthest.first)
+                furthest = {apart, &station};
             for (const Side side : {left, right})
                 needs.add(*before.road, before.road->role, before.edge[side], station.edge[side]);
             needs.add(*before.road, before.road->role, station.edge[left], station.edge[right]);
         }
+
+    if (const Station* station = furthest.second)
+        require_near_ground(*station->road, station->height, station->ground);
 
     std::vector<Footprint> platforms;
     std::vector<std::pair<Part, const Footprint*>> surfaces;

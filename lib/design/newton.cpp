@@ -161,17 +161,17 @@ Vector solve_alone(const Cost& whole, const Neighbourhood& near, bool from_afar)
 
 }  // namespace
 
-Eigen::VectorXd least_cost(Cost cost) {
+Eigen::VectorXd least_cost(Cost cost, bool is_close) {
     constexpr int most_rounds = 40;
     Newton newton(std::move(cost));
-    Indices unsettled = newton.step(0);
+    Indices unsettled = newton.step(is_close ? 1 : 0);
     if (unsettled.empty()) return newton.moved();
     const Cost::Matrix links = newton.cost().curvature.selfadjointView<Eigen::Lower>();
     for (int round = 0; round < most_rounds && !unsettled.empty(); ++round) {
         const auto parts = neighbourhoods(newton.cost(), links, unsettled, 10 + 3 * round);
         Vector step = Vector::Zero(links.cols());
         parallel_for(parts.size(), [&](size_t i) {
-            step(parts[i].unknowns) = solve_alone(newton.cost(), parts[i], round == 0);
+            step(parts[i].unknowns) = solve_alone(newton.cost(), parts[i], round == 0 && !is_close);
         });
         newton.move(step);
         unsettled = newton.step(1);

@@ -25,7 +25,8 @@ struct Cost {
     }
 };
 
-/// The move with the least cost. `curvature` must be positive definite.
-Eigen::VectorXd least_cost(Cost cost);
+/// The move with the least cost. `curvature` must be positive definite. If the present point `is_close`, the
+/// bounds that bind there are the first guess; else none are.
+Eigen::VectorXd least_cost(Cost cost, bool is_close);
 
 }  // namespace pathground

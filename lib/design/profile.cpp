@@ -60,21 +60,29 @@ std::vector<Problem> split_into_problems(const Layout& layout, const Site& site,
 }
 
 void solve(Problem& problem, std::vector<Stroke>& strokes) {
-    std::vector<double> start;
+    std::vector<double> heights;
     for (auto& [id, curve] : problem.curves) {
         const Stroke& stroke = strokes[id];
         curve = make_curve(stroke, station_spacing(problem.site.grid));
-        curve.first = static_cast<uint32_t>(start.size());
+        curve.first = static_cast<uint32_t>(heights.size());
         for (size_t i = 0; i < curve.unknowns(); ++i)
-            start.push_back(value_at(stroke, place_along(stroke, curve.place_of(i)), &Station::guide));
+            heights.push_back(value_at(stroke, place_along(stroke, curve.place_of(i)), &Station::guide));
     }
-    Solver solver(std::move(start));
-    add_profile_terms(problem, solver);
-    const std::vector<double> solution = std::move(solver).solve();
-    for (const auto& [id, curve] : problem.curves)
-        if (strokes[id].stage == problem.stage)
-            for (Station& station : strokes[id].stations)
-                station.height = curve.height(station.along).of(solution);
+    // A span is first solved to clear the ground under a road of its own stage, and then that road as it came
+    // out.
+    const auto is_within = [&](const Overpass* pass) {
+        return problem.curves.contains(pass->upper) && problem.curves.contains(pass->lower);
+    };
+    const int passes = std::any_of(problem.overpasses.begin(), problem.overpasses.end(), is_within) ? 2 : 1;
+    for (int pass = 0; pass < passes; ++pass) {
+        Solver solver(std::move(heights));
+        add_profile_terms(problem, solver);
+        heights = std::move(solver).solve(pass > 0);
+        for (const auto& [id, curve] : problem.curves)
+            if (strokes[id].stage == problem.stage)
+                for (Station& station : strokes[id].stations)
+                    station.height = curve.height(station.along).of(heights);
+    }
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ void Solver::add(const Term& term) {
         bounds_.push_back({bound_entries_.size(), term.low - at_start, term.high - at_start, term.stiffness});
 }
 
-std::vector<double> Solver::solve() && {
+std::vector<double> Solver::solve(bool start_is_close) && {
     const auto size = static_cast<Eigen::Index>(start_.size()),
                count = static_cast<Eigen::Index>(bounds_.size());
     Cost cost{Cost::Matrix(size, size), Eigen::VectorXd::Map(slope_.data(), size),
@@ -105,7 +105,7 @@ std::vector<double> Solver::solve() && {
     std::vector<double> solution = std::move(start_);
     *this = Solver({});
     Eigen::VectorXd::Map(solution.data(), size) +=
-        (least_cost(std::move(cost)) / quantum).array().round().matrix() * quantum;
+        (least_cost(std::move(cost), start_is_close) / quantum).array().round().matrix() * quantum;
     return solution;
 }
 

@@ -32,7 +32,8 @@ public:
     explicit Solver(std::vector<double> start);
 
     void add(const Term& term);
-    std::vector<double> solve() &&;
+    /// `start_is_close` if it solved nearly the same terms.
+    std::vector<double> solve(bool start_is_close) &&;
 
 private:
     struct FarEntry {

@@ -144,9 +144,14 @@ void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double
     }
     for (const auto& [i, is_pinned] : pinned) {
         const Station& station = stroke.stations[i];
-        if (is_pinned)
-            solver.add(equal_to(curve.height(station.along), station.guide,
-                                weight * 100 * std::min(smoothing_radius(station.tier()), 100.0)));
+        // An approach can rise to a span, but a span's free end has only the ground to rest on.
+        const bool is_free_span =
+            !is_at_grade(stroke, i) && std::none_of(stroke.visits.begin(), stroke.visits.end(),
+                                                    [end = i](const Visit& v) { return v.station == end; });
+        const double firmness = is_free_span
+                                    ? stiffness::node(station.tier())
+                                    : weight * 100 * std::min(smoothing_radius(station.tier()), 100.0);
+        if (is_pinned) solver.add(equal_to(curve.height(station.along), station.guide, firmness));
     }
 }
 
@@ -186,43 +191,42 @@ void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve
     }
 }
 
-/// A height at an overpass: a sum of unknowns, or a number if the stroke is not in the problem.
-struct Level {
-    Sum sum;
-    double height = 0;
+/// One of the two roads at an overpass, at one place.
+struct Party {
+    std::optional<Sum> unknown_height;  // If it is being solved.
+    double height = unknown;            // What the other may count on, if anything.
+    bool is_span = false;
 };
 
-std::optional<Level> level_at(const Problem& problem, size_t id, double along) {
+Party party_at(const Problem& problem, size_t id, double along, double crossing) {
     const Stroke& stroke = problem.layout.strokes[id];
     const Place place = place_along(stroke, along);
+    Party party{.is_span = stroke.stations[place_along(stroke, crossing).station].road->role != Role::ground};
     if (problem.curves.contains(id))
-        return Level{problem.curves.at(id).height(value_at(stroke, place, &Station::along))};
-    if (problem.is_finished(id)) return Level{{}, value_at(stroke, place, &Station::height)};
-    return std::nullopt;
+        party.unknown_height = problem.curves.at(id).height(value_at(stroke, place, &Station::along));
+    if (problem.is_finished(id) || !party.is_span) party.height = value_at(stroke, place, &Station::height);
+    if (!known(party.height) && !party.is_span) party.height = value_at(stroke, place, &Station::guide);
+    return party;
 }
 
-/// The ground under a road that is not finished, which a span clears so that the road need not dip or climb.
-std::optional<Level> ground_level_at(const Problem& problem, size_t id, double along) {
-    const Stroke& stroke = problem.layout.strokes[id];
-    const Place place = place_along(stroke, along);
-    if (problem.is_finished(id) || stroke.stations[place.station].road->role != Role::ground)
-        return std::nullopt;
-    return Level{{}, value_at(stroke, place, &Station::guide)};
-}
-
+/// A span climbs or dives to clear a road on the ground, and never pushes that off the ground. Such a road
+/// only keeps from rising or sinking into the room that a finished span has left it.
 void clear_overpass(const Problem& problem, const Overpass& pass, Solver& solver) {
     const Clearway way = clearway(problem.layout, pass);
-    const auto require = [&](const std::optional<Level>& upper, const std::optional<Level>& lower) {
-        if (!upper || !lower) return;
-        const double least = way.rise + headroom_margin - upper->height + lower->height;
-        solver.add({upper->sum, least, infinity, stiffness::headroom(way.span->tier()), lower->sum});
-    };
+    const double rise = way.rise + headroom_margin, firmness = stiffness::headroom(way.span->tier());
     for (const auto& [upper_along, lower_along] : way.places) {
-        const auto upper = level_at(problem, pass.upper, upper_along),
-                   lower = level_at(problem, pass.lower, lower_along);
-        require(upper, lower);
-        require(upper, ground_level_at(problem, pass.lower, lower_along));
-        require(ground_level_at(problem, pass.upper, upper_along), lower);
+        const Party upper = party_at(problem, pass.upper, upper_along, pass.upper_along);
+        const Party lower = party_at(problem, pass.lower, lower_along, pass.lower_along);
+        if (upper.unknown_height && lower.unknown_height && upper.is_span && lower.is_span)
+            solver.add({*upper.unknown_height, rise, infinity, firmness, *lower.unknown_height});
+        if (upper.unknown_height && known(lower.height))
+            solver.add({*upper.unknown_height,
+                        upper.is_span ? lower.height + rise : std::min(lower.height + rise, upper.height),
+                        infinity, firmness});
+        if (lower.unknown_height && known(upper.height))
+            solver.add({*lower.unknown_height, -infinity,
+                        lower.is_span ? upper.height - rise : std::max(upper.height - rise, lower.height),
+                        firmness});
     }
 }
 

@@ -108,15 +108,19 @@ Heights Ground::base_of(const Window& window) const {
     return base;
 }
 
+bool Ground::is_sculpted(TileId id) const {
+    const Terrain& terrain = terrains_[id.first];
+    return hash_of(part_of(terrain.now, terrain.tiles[id.second]).values) != terrain.states[id.second].hash;
+}
+
 std::vector<Ground::TileId> Ground::sculpted_tiles() const {
     std::vector<TileId> found;
     for (size_t id = 0; id < terrains_.size(); ++id) {
-        const Terrain& terrain = terrains_[id];
-        const auto hashes = parallel_map(terrain.states.size(), [&](size_t i) {
-            return hash_of(part_of(terrain.now, terrain.tiles[i]).values);
+        const auto sculpted = parallel_map(terrains_[id].states.size(), [&](size_t i) {
+            return is_sculpted({id, i}) ? 1 : 0;
         });
-        for (size_t i = 0; i < hashes.size(); ++i)
-            if (hashes[i] != terrain.states[i].hash) found.emplace_back(id, i);
+        for (size_t i = 0; i < sculpted.size(); ++i)
+            if (sculpted[i] != 0) found.emplace_back(id, i);
     }
     return found;
 }
@@ -200,6 +204,19 @@ Ground::Tiles Ground::conform(std::span<const Footprint> changed, std::span<cons
         dirty.merge(reached_[name]);
         reached_[name] = std::move(tiles);
         if (reached_[name].empty()) reached_.erase(name);
+    }
+    // Redoing a tile takes in its sculpting, which its neighbours must then see too.
+    std::vector<TileId> unchecked(dirty.begin(), dirty.end());
+    while (!unchecked.empty()) {
+        const auto sculpted =
+            parallel_map(unchecked.size(), [&](size_t i) { return is_sculpted(unchecked[i]) ? 1 : 0; });
+        std::set<TileId> around;
+        for (size_t i = 0; i < unchecked.size(); ++i)
+            if (sculpted[i] != 0)
+                add_tiles_in(terrains_[unchecked[i].first].tiles[unchecked[i].second].grown(halo), around);
+        unchecked.clear();
+        std::copy_if(around.begin(), around.end(), std::back_inserter(unchecked),
+                     [&](TileId id) { return dirty.insert(id).second; });
     }
     return redo(dirty, all);
 }

@@ -74,6 +74,7 @@ private:
 
     double texel(int col, int row, bool is_base) const;
     Heights base_of(const Window& window) const;
+    bool is_sculpted(TileId id) const;
     std::vector<TileId> sculpted_tiles() const;
     void add_tiles_in(const Window& window, std::set<TileId>& tiles) const;
     std::set<TileId> tiles_reached_by(const Footprint& footprint) const;

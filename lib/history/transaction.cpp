@@ -151,8 +151,9 @@ Transaction::~Transaction() { roll_back(); }
 void Transaction::make_folder(const Path& folder) {
     const std::lock_guard lock(guard());
     const Path path = resolved(folder);
-    if (fs::is_directory(path)) return;
-    if (fs::exists(path))
+    const fs::file_status status = fs::status(path);  // Asked once, as another process may be making it too.
+    if (fs::is_directory(status)) return;
+    if (fs::exists(status))
         fail("{}: this is a file, where a folder is needed; name a folder", folder.string());
     make_folder(path.parent_path());
     if (fs::create_directory(path)) made_folders_.insert(made_folders_.begin(), path);

@@ -9,6 +9,7 @@
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfThreading.h>
+#include <ImfVersion.h>
 #include <half.h>
 #include <tbb/task_arena.h>
 
@@ -200,6 +201,8 @@ FileFacts exr_facts(const Path& path) {
     return with_input(path, [](Imf::InputFile& input) {
         const Window window = window_of(input.header());
         require_decodable(window.width, window.height);
+        if (Imf::isMultiPart(input.version()))
+            fail("it has several parts, which a bake would lose; export the heights alone");
         FileFacts file{Format::exr, window.width, window.height};
         file.is_half = input.header().channels()[height_channel(input.header())].type == Imf::HALF;
         return file;

@@ -228,9 +228,11 @@ FileFacts gdal_facts(const Path& path) {
                                      : Format::read_only,
                    dataset->GetRasterXSize(), dataset->GetRasterYSize(), sample_type_of(band)};
     if (file.format != Format::png &&
-        (dataset->GetRasterCount() > 1 || band.GetMaskFlags() == GMF_PER_DATASET))
+        (dataset->GetRasterCount() > 1 || band.GetMaskFlags() == GMF_PER_DATASET ||
+         dataset->GetMetadata("SUBDATASETS") != nullptr))
         fail(
-            "it has a mask or more bands than its heights, which a bake would lose; take the heights alone, "
+            "it has a mask, or more bands or pages than its heights, which a bake would lose; take the "
+            "heights alone, "
             "with "
             "gdal_translate -b 1 -mask none");
     if (file.format == Format::png &&

@@ -32,9 +32,18 @@ double metres_in_unit(const std::string& name) {
     return unit == "km" || unit.starts_with("kilomet") ? 1000 : 1;
 }
 
+/// An elevation model says what its samples stand for. Only plain 16-bit samples may also be an engine's.
+bool has_own_heights(const FileFacts& file, const MapOptions& options) {
+    if (file.format == Format::png) return false;
+    if (file.scale != 1 || file.offset != 0 || !file.unit.empty())
+        return file.format != Format::raw && file.format != Format::exr;
+    return file.placement && (file.type != SampleType::uint16 || options.output_takes_range);
+}
+
 /// The scale and offset, in the map's unit, that the options give to a file's samples. Nothing, if they say
 /// nothing.
 std::optional<std::array<double, 2>> height_formula(const FileFacts& file, const MapOptions& options) {
+    if (has_own_heights(file, options)) return std::nullopt;
     const bool is_8_bit = sample_size(file.type) == 1;
     if (options.engine == Engine::unreal && is_whole(file.type)) {
         // Unreal's Z scale of 100 spans 512 m; a range is only another way to give that scale.
@@ -115,6 +124,7 @@ std::pair<FileFacts, MapOptions> reformatted(const MapInfo& source, const Path& 
     file.is_half = false;
     file.big_endian = format == Format::raw && given.big_endian.value_or(false);
     options.size.reset();
+    options.big_endian = file.big_endian;
     if (format == Format::geotiff) {
         file.tiff = {8, static_cast<uint16_t>(is_whole(file.type) ? 2 : 3)};
         file.placement = source.placement;
@@ -164,10 +174,8 @@ MapInfo describe_map(const Path& path, const MapOptions& options) {
                 "--as-base",
                 file.cols, file.rows, (*options.size)[0], (*options.size)[1]);
         MapOptions applied = options;
-        const bool is_float = !is_whole(file.type);
-        const bool has_own_heights =
-            file.placement && file.format != Format::png && (is_float || file.type != SampleType::uint16);
-        if (options.height_range && (has_own_heights || (is_float && !holds_shares(path, file))))
+        if (options.height_range &&
+            (has_own_heights(file, options) || (!is_whole(file.type) && !holds_shares(path, file))))
             applied.height_range.reset();
         return resolve(file, applied);
     });

@@ -30,6 +30,9 @@ struct MapOptions {
     std::optional<double> height_unit;  ///< In metres.
     /// Remembered by a bake whose format cannot hold it.
     std::optional<Placement> placement;
+    /// The output cannot do without the range or the engine, so they may not be meant for the input. Not
+    /// remembered.
+    bool output_takes_range = false;
 };
 
 /// Calls `visit(name, member)` for each member of MapOptions.

@@ -14,6 +14,15 @@ namespace {
 /// zlib's Z_RLE: on filtered rows it packs nearly as well as a search for matches, in a third of the time.
 constexpr int run_lengths_only = 3;
 
+std::string sidecar_for(const Placement& placement) {
+    const CPLXMLTreeCloser root(CPLCreateXMLNode(nullptr, CXT_Element, "PAMDataset"));
+    if (!placement.crs.empty()) CPLCreateXMLElementAndValue(root.get(), "SRS", placement.crs.c_str());
+    CPLCreateXMLElementAndValue(root.get(), "GeoTransform",
+                                fmt::format("{}", fmt::join(geotransform_of(placement), ", ")).c_str());
+    const std::unique_ptr<char, void (*)(void*)> text(CPLSerializeXMLTree(root.get()), VSIFree);
+    return text.get();
+}
+
 class PngWriter : public BandWriter {
 public:
     PngWriter(const Path& path, const FileFacts& file)
@@ -41,6 +50,7 @@ public:
         png_set_compression_strategy(png_, run_lengths_only);
         png_write_info(png_, info_);
         png_set_swap(png_);
+        if (file.placement) sidecar = sidecar_for(*file.placement);
     }
     ~PngWriter() override { png_destroy_write_struct(&png_, &info_); }
     PngWriter(const PngWriter&) = delete;
@@ -69,15 +79,6 @@ private:
 
 std::unique_ptr<Writer> open_png_writer(const Path& path, const FileFacts& file) {
     return std::make_unique<PngWriter>(path, file);
-}
-
-std::string png_sidecar(const Placement& placement) {
-    const CPLXMLTreeCloser root(CPLCreateXMLNode(nullptr, CXT_Element, "PAMDataset"));
-    if (!placement.crs.empty()) CPLCreateXMLElementAndValue(root.get(), "SRS", placement.crs.c_str());
-    CPLCreateXMLElementAndValue(root.get(), "GeoTransform",
-                                fmt::format("{}", fmt::join(geotransform_of(placement), ", ")).c_str());
-    const std::unique_ptr<char, void (*)(void*)> text(CPLSerializeXMLTree(root.get()), VSIFree);
-    return text.get();
 }
 
 }  // namespace pathground

@@ -8,7 +8,4 @@ namespace pathground {
 /// once.
 std::unique_ptr<Writer> open_png_writer(const Path& path, const FileFacts& file);
 
-/// The `.aux.xml` in which GDAL looks for a PNG's georeferencing.
-std::string png_sidecar(const Placement& placement);
-
 }  // namespace pathground

@@ -81,23 +81,29 @@ void describe(GDALDataset& dataset, const FileFacts& file) {
     if (!file.unit.empty()) band.SetUnitType(file.unit.c_str());
 }
 
+/// The contents of one of GDAL's files in memory, which is deleted. Empty if there is none.
+std::string take_from_memory(const std::string& name) {
+    vsi_l_offset size = 0;
+    const std::unique_ptr<GByte, void (*)(void*)> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE),
+                                                        VSIFree);
+    return bytes ? std::string(bytes.get(), bytes.get() + size) : "";
+}
+
 /// Starts `path` as a GeoTIFF with every tag and no samples.
-File with_header(const Path& path, const FileFacts& file) {
+File with_header(const Path& path, const FileFacts& file, std::string& sidecar) {
     static std::atomic<uint64_t> count = 0;
     const std::string name = fmt::format("/vsimem/pathground-{}.tif", count++);
     const GdalScope gdal;
-    const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
     GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
         name.c_str(), file.cols, file.rows, static_cast<int>(file.bands.size()), gdal_type(file.type),
         creation_options(file).List()));
     if (dataset) describe(*dataset, file);
     dataset.reset();
-    vsi_l_offset size = 0;
-    const std::unique_ptr<GByte, void (*)(void*)> header(VSIGetMemFileBuffer(name.c_str(), &size, TRUE),
-                                                         VSIFree);
-    if (!header || gdal.failed()) fail("GDAL could not make a GeoTIFF header ({})", gdal.reason());
+    const std::string header = take_from_memory(name);
+    sidecar = take_from_memory(name + ".aux.xml");
+    if (header.empty() || gdal.failed()) fail("GDAL could not make a GeoTIFF header ({})", gdal.reason());
     File target = File::write(path);
-    target.write_at(0, std::as_bytes(std::span(header.get(), size)));
+    target.write_at(0, std::as_bytes(std::span(header)));
     return target;
 }
 
@@ -106,7 +112,7 @@ void* for_libtiff(ByteView bytes) { return const_cast<std::byte*>(bytes.data());
 
 class TileWriter : public Writer {
 public:
-    TileWriter(const Path& path, const FileFacts& file) : tiff_(with_header(path, file), "r+") {}
+    TileWriter(const Path& path, const FileFacts& file) : tiff_(with_header(path, file, sidecar), "r+") {}
 
     void write(size_t block, ByteView encoded) override {
         tiff_.check(TIFFWriteRawTile(tiff_.get(), static_cast<uint32_t>(block), for_libtiff(encoded),
@@ -121,7 +127,7 @@ private:
 class StripWriter : public BandWriter {
 public:
     StripWriter(const Path& path, const FileFacts& file)
-        : BandWriter(file), tiff_(with_header(path, file), "r+"), file_(file) {}
+        : BandWriter(file), tiff_(with_header(path, file, sidecar), "r+"), file_(file) {}
     void finish() override { tiff_.check(TIFFFlush(tiff_.get()) == 1); }
 
 private:

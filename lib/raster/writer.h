@@ -15,6 +15,10 @@ public:
     /// A GeoTIFF in blocks may skip some, which then read as 0.
     virtual void write(size_t block, ByteView encoded) = 0;
     virtual void finish() = 0;
+
+    /// The `.aux.xml` that must lie beside the file, for georeferencing that its format cannot hold. Often
+    /// empty.
+    std::string sidecar;
 };
 
 /// Prepares a block for a Writer, on any thread.

@@ -1,0 +1,73 @@
+// Times the library with no files. It prints one line of JSON, in seconds, for scripts/benchmark.py.
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "pathground/core/parallel.h"
+#include "pathground/core/system.h"
+#include "pathground/ground/ground.h"
+#include "pathground/ground/shapes.h"
+#include "worlds/world.h"
+
+namespace pathground {
+namespace {
+
+double best_of(int runs, const std::function<void(int)>& work) {
+    double best = infinity;
+    for (int run = 0; run < runs; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        work(run);
+        best =
+            std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return best;
+}
+
+Ground ground_of(const worlds::Recipe& recipe) {
+    Heights whole(recipe.grid().window());
+    const Tiling bands{whole.window, recipe.size, 64};
+    parallel_for(bands.count(), [&](size_t i) { paste(worlds::ground(recipe, bands[i]), whole); });
+    std::vector<Heights> terrains;
+    terrains.push_back(std::move(whole));
+    return Ground(std::move(terrains), {recipe.grid().cell});
+}
+
+double time_design(const worlds::Recipe& recipe, const Ground& ground) {
+    const Network network = worlds::roads(recipe);
+    return best_of(5, [&](int) { design(network, ground.site()); });
+}
+
+void run(uint64_t seed) {
+    const worlds::Recipe recipe{seed, 4097, 1, 60, 137};
+    Ground ground = ground_of(recipe);
+    const double designing = time_design(recipe, ground);
+    std::vector<Footprint> all = design(worlds::roads(recipe), ground.site()).footprints;
+    const double conforming = best_of(3, [&](int) { ground.conform(all, all); });
+
+    all.emplace_back();
+    const int drags = 50;
+    const double dragging = best_of(3, [&](int) {
+        for (int step = 0; step < drags; ++step) {
+            const Vec2 from{1900, 2000}, to = from + heading(0.3 + 0.01 * step) * 300;
+            all.back() = edge_footprint("dragged", at_height(from, ground.base_height(from)),
+                                        at_height(to, ground.base_height(to)), Tier{});
+            ground.conform({&all.back(), 1}, all);
+        }
+    });
+    // Ten times the area, at the same density of roads and on the same kind of land.
+    const worlds::Recipe larger{seed, 4097, std::sqrt(10.0), 60, 1370};
+    ground = ground_of(larger);
+    fmt::print(R"({{"design": {}, "design_tenfold": {}, "conform": {}, "drag": {}}})", designing,
+               time_design(larger, ground), conforming, dragging / drags);
+}
+
+}  // namespace
+}  // namespace pathground
+
+int main(int argc, char** argv) try {
+    pathground::keep_freed_memory();
+    pathground::run(argc > 1 ? std::stoull(argv[1]) : 1);
+} catch (const std::exception& problem) {
+    std::fputs(problem.what(), stderr);
+    return 1;
+}
