@@ -10,15 +10,18 @@
 namespace pathground {
 namespace {
 
-/// An input that shares its name with the output cannot also own the restore file of that name in --history.
-OpenOptions options_for_input(const BakeRequest& request) {
+std::unique_ptr<World> open_input(const BakeRequest& request) {
     OpenOptions options = request.open;
+    // An input that shares its name with the output cannot also own the restore file of that name in
+    // --history.
     const bool shares_names = std::filesystem::is_directory(request.input) ||
                               resolved(request.input).filename() == resolved(request.output).filename();
     if (shares_names && !same_file(request.input, request.output)) options.history.clear();
     options.map.output_takes_range =
         format_of(request.output) == Format::png || format_of(request.output) == Format::raw;
-    return options;
+    auto world = std::make_unique<World>(request.input, options);
+    world->audit_all(options.edits);
+    return world;
 }
 
 BakeResult summarise(const World& world, const Network& network, const Design& design,
@@ -45,9 +48,13 @@ BakeResult bake(const BakeRequest& request) {
     const auto [subject, is_folder] = subject_of(request);
     Transaction transaction(subject, is_folder, !request.only.empty());
 
-    World world(request.input, options_for_input(request));
-    world.audit_all(request.open.edits);
-    const Network network = read_roads(request.roads, world.frame, request.settings, request.road_options);
+    std::unique_ptr<World> opened;
+    std::vector<RoadFile> road_files;
+    parallel_invoke([&] { opened = open_input(request); },
+                    [&] { road_files = load_roads(request.roads, request.road_options); });
+    World& world = *opened;
+    const Network network =
+        read_roads(std::move(road_files), world.frame, request.settings, request.road_options);
     require_distinct_files(request, world, network);
     std::vector<Destination> destinations = plan_destinations(request, world);
     parallel_for(destinations.size(),

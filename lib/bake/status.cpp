@@ -62,7 +62,8 @@ void compare_roads(const StatusRequest& request, const World& world, const Manif
     if (request.adjust_road_options) request.adjust_road_options(options);
     const Grid& grid = manifest.frame.grid;
     const auto parts =
-        digest(read_roads(request.roads, manifest.frame, manifest.settings, options), grid.cell);
+        digest(read_roads(load_roads(request.roads, options), manifest.frame, manifest.settings, options),
+               grid.cell);
     Changes added, removed;
     for (const Terrain& terrain : world.terrains) {
         if (!terrain.record) continue;

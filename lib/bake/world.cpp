@@ -12,8 +12,13 @@
 namespace pathground {
 namespace {
 
-/// Enough for a whole map of 4097 x 4097 floats, or for three rows of blocks of one four times as wide.
-constexpr size_t cache_bytes = 68U << 20U;
+/// A map of up to 4097 x 4097 floats is kept whole, and so decoded once for draping and baking both. A larger
+/// one needs only the three rows of blocks round the one that is being baked.
+size_t cache_bytes(const Window& whole, size_t widest_row) {
+    constexpr size_t least = 32U << 20U, most = 68U << 20U;
+    return whole.size() * sizeof(float) <= most ? most
+                                                : std::clamp(widest_row * block_side * 7 / 2, least, most);
+}
 
 /// A tile that is new, or was restored alone, takes the flags that its baked neighbours remember.
 std::vector<Terrain> open_terrains(const std::vector<Path>& paths, const OpenOptions& options) {
@@ -37,7 +42,7 @@ Box texel_box(const Window& window) { return Grid{}.box(window); }
 }  // namespace
 
 World::World(const Path& path, const OpenOptions& options)
-    : is_folder(std::filesystem::is_directory(path)), path_(path), blocks_(cache_bytes) {
+    : is_folder(std::filesystem::is_directory(path)), path_(path) {
     const std::vector<Path> paths = is_folder ? list_tiles(path) : std::vector{path};
     terrains = open_terrains(paths, options);
     const MapInfo& first = terrains[0].info;
@@ -59,6 +64,8 @@ World::World(const Path& path, const OpenOptions& options)
     storage = first.storage;
     index_ = BoxIndex(std::move(boxes), std::max(first.file.cols, first.file.rows));
     reader_ = std::make_unique<BlockReader>(widest_row);
+    blocks_ = std::make_unique<Cache<BlockId, Block>>(
+        cache_bytes(whole, widest_row * (terrains[0].record ? 2 : 1)));
 }
 
 std::vector<BlockId> World::blocks_in(const Window& window) const {
@@ -77,7 +84,7 @@ std::optional<BlockId> World::block_at(int col, int row) const {
 }
 
 std::shared_ptr<const Block> World::block(BlockId id) const {
-    return blocks_.get(id, [&] {
+    return blocks_->get(id, [&] {
         const Terrain& terrain = terrains[id.terrain];
         const Storage& own = terrain.info.storage;
         const auto block =
@@ -91,7 +98,7 @@ std::shared_ptr<const Block> World::block(BlockId id) const {
                 block->now = converted(block->now, own, storage);
                 if (block->unbaked) block->unbaked = converted(*block->unbaked, own, storage);
             });
-        return decltype(blocks_)::Loaded{block, block->now.bytes.size() * (block->unbaked ? 2 : 1)};
+        return Cache<BlockId, Block>::Loaded{block, block->now.bytes.size() * (block->unbaked ? 2 : 1)};
     });
 }
 
@@ -103,7 +110,7 @@ Heights World::heights(const Window& window, Layer layer, std::span<const Window
         return !needs.empty() && std::none_of(needs.begin(), needs.end(), touches);
     });
     // Blocks that another thread is decoding come last, by when it is likely done.
-    std::stable_partition(ids.begin(), ids.end(), [&](BlockId id) { return !blocks_.has(id); });
+    std::stable_partition(ids.begin(), ids.end(), [&](BlockId id) { return !blocks_->has(id); });
     for (const BlockId id : ids) read_heights((*block(id))[layer], window_of(id), storage, result);
     return result;
 }

@@ -65,7 +65,7 @@ private:
     Path path_;
     BoxIndex index_;  // Of the terrains, in texels.
     std::unique_ptr<BlockReader> reader_;
-    mutable Cache<BlockId, Block> blocks_;
+    std::unique_ptr<Cache<BlockId, Block>> blocks_;
 };
 
 /// Reads single texels, and keeps hold of the last block.

@@ -75,11 +75,13 @@ std::vector<RimSide> merged_rim(const Footprint& footprint, const std::vector<Si
     constexpr uint32_t none = ~0U;
     std::vector<uint32_t> leaving(footprint.vertices.size(), none), arriving = leaving;
     for (uint32_t i = 0; i < outline.size(); ++i) leaving[outline[i][0]] = arriving[outline[i][1]] = i;
-    const auto starts_chain = [&](uint32_t i) {
+    const Lattice lattice(grid);
+    std::vector<bool> starts_chain(outline.size());
+    for (uint32_t i = 0; i < outline.size(); ++i) {
         const uint32_t before = arriving[outline[i][0]];
-        return before == none ||
-               !same_square(grid, footprint.vertices[outline[before][0]], footprint.vertices[outline[i][0]]);
-    };
+        starts_chain[i] = before == none || lattice.square(footprint.vertices[outline[before][0]]) !=
+                                                lattice.square(footprint.vertices[outline[i][0]]);
+    }
 
     const double longest = 1.5 * rim_piece_length(footprint.earthworks, grid);
     std::vector<uint32_t> across_seam(footprint.vertices.size(), none);
@@ -116,11 +118,11 @@ std::vector<RimSide> merged_rim(const Footprint& footprint, const std::vector<Si
                 chain = {outline[i][0], outline[i][1]};
             }
             i = leaving[outline[i][1]];
-        } while (i != none && !taken[i] && !starts_chain(i));
+        } while (i != none && !taken[i] && !starts_chain[i]);
         add(chain.front(), chain.back());
     };
     for (uint32_t i = 0; i < outline.size(); ++i)
-        if (starts_chain(i)) follow(i);
+        if (starts_chain[i]) follow(i);
     for (uint32_t i = 0; i < outline.size(); ++i)
         if (!taken[i]) follow(i);  // A loop that lies inside one square.
     return rim;
@@ -141,12 +143,6 @@ std::vector<Side> outline_sides(const Footprint& footprint) {
 
 double rim_piece_length(const Earthworks& works, const Grid& grid) {
     return std::max({2.0, works.falloff / 4, std::min(grid.cell.x, grid.cell.y) / 2});
-}
-
-bool same_square(const Grid& grid, Vec3 a, Vec3 b) {
-    const double per_square = 1 / std::max(32.0, 4 * std::min(grid.cell.x, grid.cell.y));
-    return floor_int(a.x * per_square) == floor_int(b.x * per_square) &&
-           floor_int(a.y * per_square) == floor_int(b.y * per_square);
 }
 
 }  // namespace pathground

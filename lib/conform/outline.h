@@ -41,8 +41,16 @@ std::vector<std::array<uint32_t, 2>> outline_sides(const Footprint& footprint);
 /// The length of the pieces that the blend cuts a rim into. Shorter ones cost time and look the same.
 double rim_piece_length(const Earthworks& works, const Grid& grid);
 
-/// Whether two places share a square of a fixed lattice. Work along a road is grouped by these squares
-/// and never by counting from the road's start, so that an edit regroups nothing far from itself.
-bool same_square(const Grid& grid, Vec3 a, Vec3 b);
+/// A fixed lattice of squares. Work along a road is grouped by these and never by counting from the road's
+/// start, so that an edit regroups nothing far from itself.
+struct Lattice {
+    explicit Lattice(const Grid& grid)
+        : per_square(1 / std::max(32.0, 4 * std::min(grid.cell.x, grid.cell.y))) {}
+    std::pair<int, int> square(Vec3 p) const {
+        return {floor_int(p.x * per_square), floor_int(p.y * per_square)};
+    }
+
+    double per_square;
+};
 
 }  // namespace pathground

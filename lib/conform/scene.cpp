@@ -54,11 +54,12 @@ std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
         hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role)}));
     std::vector<std::pair<Run, Box>> runs;
     std::vector<Vec3> points;
+    const Lattice lattice(grid_);
     const auto group = [&](const auto& elements, bool is_rim, double margin) {
         for (uint32_t first = 0, end = 0; first < elements.size(); first = end) {
-            const Vec3 start = footprint.vertices[elements[first][0]];
+            const auto start = lattice.square(footprint.vertices[elements[first][0]]);
             points.clear();
-            for (; end < elements.size() && same_square(grid_, start, footprint.vertices[elements[end][0]]);
+            for (; end < elements.size() && lattice.square(footprint.vertices[elements[end][0]]) == start;
                  ++end)
                 for (const uint32_t vertex : elements[end]) points.push_back(footprint.vertices[vertex]);
             Box box;

@@ -11,6 +11,10 @@ namespace pathground {
 /// the one that the caller sees, whatever the number of threads.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
+inline void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {
+    parallel_for(2, [&](size_t i) { (i == 0 ? first : second)(); });
+}
+
 /// The results of `work(i)`, in order.
 template <class Work>
 auto parallel_map(size_t count, Work&& work) {

@@ -77,7 +77,7 @@ Curve make_curve(const Stroke& stroke, double station_spacing) {
     }
     // A short stroke still needs a few intervals, to meet a road at each end at its own grade.
     const auto spacing = [&](const Station& station) {
-        return std::min(std::max(smoothing_radius(station.tier()) / 2.5, station_spacing),
+        return std::min(std::max(smoothing_radius(station.tier()) / 1.6, station_spacing),
                         std::max(whole / 3, shortest));
     };
     const auto run_to = [&](double along, double step) {

@@ -14,11 +14,11 @@ using Indices = std::vector<Index>;
 
 class Newton {
 public:
-    explicit Newton(Cost cost) : cost_(std::move(cost)), moved_(Vector::Zero(cost_.slope.size())) {
+    explicit Newton(Cost& cost)
+        : cost_(cost), hessian_(cost.curvature), moved_(Vector::Zero(cost_.slope.size())) {
         factors_.analyzePattern(cost_.curvature);
     }
 
-    const Cost& cost() const { return cost_; }
     const Vector& moved() const { return moved_; }
 
     void move(const Vector& step) { advance(step, curved(step), cost_.bounds * step, 1); }
@@ -60,7 +60,7 @@ private:
     }
 
     Vector newton_direction(double firmness) {
-        Cost::Matrix hessian = cost_.curvature;
+        hessian_.coeffs() = cost_.curvature.coeffs();
         Vector slope = cost_.slope;
         for (Index i = 0; i < cost_.bounds.rows() && firmness > 0; ++i) {
             const double over = cost_.excess(i, 0), stiffness = firmness * cost_.stiffness[i];
@@ -68,16 +68,17 @@ private:
             for (Cost::Rows::InnerIterator a(cost_.bounds, i); a; ++a) {
                 slope[a.col()] += stiffness * a.value() * over;
                 for (Cost::Rows::InnerIterator b(cost_.bounds, i); b && b.col() <= a.col(); ++b)
-                    hessian.coeffRef(a.col(), b.col()) += stiffness * a.value() * b.value();
+                    hessian_.coeffRef(a.col(), b.col()) += stiffness * a.value() * b.value();
             }
         }
-        factors_.factorize(hessian);
+        factors_.factorize(hessian_);
         Vector direction = Vector::Zero(slope.size());
         if (factors_.info() == Eigen::Success) direction = -factors_.solve(slope);
         return direction.allFinite() ? direction : Vector::Zero(slope.size());
     }
 
-    Cost cost_;
+    Cost& cost_;
+    Cost::Matrix hessian_;
     Vector moved_;
     Eigen::SimplicialLDLT<Cost::Matrix, Eigen::Lower> factors_;
 };
@@ -148,7 +149,7 @@ Vector solve_alone(const Cost& whole, const Neighbourhood& near, bool from_afar)
               whole.stiffness(near.bounds)};
     take_part(whole.curvature, near.unknowns, near.unknowns, cost.curvature);
     take_part(whole.bounds, near.bounds, near.unknowns, cost.bounds);
-    Newton newton(std::move(cost));
+    Newton newton(cost);
     const auto settle = [&](double firmness, int most_steps) {
         while (most_steps-- > 0 && !newton.step(firmness).empty()) continue;
     };
@@ -161,17 +162,17 @@ Vector solve_alone(const Cost& whole, const Neighbourhood& near, bool from_afar)
 
 }  // namespace
 
-Eigen::VectorXd least_cost(Cost cost, bool is_close) {
+Eigen::VectorXd least_cost(Cost& cost, bool is_close) {
     constexpr int most_rounds = 40;
-    Newton newton(std::move(cost));
+    Newton newton(cost);
     Indices unsettled = newton.step(is_close ? 1 : 0);
     if (unsettled.empty()) return newton.moved();
-    const Cost::Matrix links = newton.cost().curvature.selfadjointView<Eigen::Lower>();
+    const Cost::Matrix links = cost.curvature.selfadjointView<Eigen::Lower>();
     for (int round = 0; round < most_rounds && !unsettled.empty(); ++round) {
-        const auto parts = neighbourhoods(newton.cost(), links, unsettled, 10 + 3 * round);
+        const auto parts = neighbourhoods(cost, links, unsettled, 10 + 3 * round);
         Vector step = Vector::Zero(links.cols());
         parallel_for(parts.size(), [&](size_t i) {
-            step(parts[i].unknowns) = solve_alone(newton.cost(), parts[i], round == 0 && !is_close);
+            step(parts[i].unknowns) = solve_alone(cost, parts[i], round == 0 && !is_close);
         });
         newton.move(step);
         unsettled = newton.step(1);

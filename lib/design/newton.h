@@ -25,8 +25,8 @@ struct Cost {
     }
 };
 
-/// The move with the least cost. `curvature` must be positive definite. If the present point `is_close`, the
-/// bounds that bind there are the first guess; else none are.
-Eigen::VectorXd least_cost(Cost cost, bool is_close);
+/// The move with the least cost, after which `cost` is about the new point. `curvature` must be positive
+/// definite. If the present point `is_close`, the bounds that bind there are the first guess; else none are.
+Eigen::VectorXd least_cost(Cost& cost, bool is_close);
 
 }  // namespace pathground

@@ -60,13 +60,20 @@ std::vector<Problem> split_into_problems(const Layout& layout, const Site& site,
 }
 
 void solve(Problem& problem, std::vector<Stroke>& strokes) {
+    std::vector<std::pair<Stroke*, Curve*>> members;
+    for (auto& [id, curve] : problem.curves) members.emplace_back(&strokes[id], &curve);
+    const auto guesses = parallel_map(members.size(), [&](size_t i) {
+        const Stroke& stroke = *members[i].first;
+        const Curve& curve = *members[i].second = make_curve(stroke, station_spacing(problem.site.grid));
+        std::vector<double> guess;
+        for (size_t k = 0; k < curve.unknowns(); ++k)
+            guess.push_back(value_at(stroke, place_along(stroke, curve.place_of(k)), &Station::guide));
+        return guess;
+    });
     std::vector<double> heights;
-    for (auto& [id, curve] : problem.curves) {
-        const Stroke& stroke = strokes[id];
-        curve = make_curve(stroke, station_spacing(problem.site.grid));
-        curve.first = static_cast<uint32_t>(heights.size());
-        for (size_t i = 0; i < curve.unknowns(); ++i)
-            heights.push_back(value_at(stroke, place_along(stroke, curve.place_of(i)), &Station::guide));
+    for (size_t i = 0; i < members.size(); ++i) {
+        members[i].second->first = static_cast<uint32_t>(heights.size());
+        heights.insert(heights.end(), guesses[i].begin(), guesses[i].end());
     }
     // A span is first solved to clear the ground under a road of its own stage, and then that road as it came
     // out.
@@ -75,13 +82,12 @@ void solve(Problem& problem, std::vector<Stroke>& strokes) {
     };
     const int passes = std::any_of(problem.overpasses.begin(), problem.overpasses.end(), is_within) ? 2 : 1;
     for (int pass = 0; pass < passes; ++pass) {
-        Solver solver(std::move(heights));
-        add_profile_terms(problem, solver);
-        heights = std::move(solver).solve(pass > 0);
-        for (const auto& [id, curve] : problem.curves)
-            if (strokes[id].stage == problem.stage)
-                for (Station& station : strokes[id].stations)
-                    station.height = curve.height(station.along).of(heights);
+        heights = solve_terms(problem, std::move(heights), pass > 0);
+        parallel_for(members.size(), [&](size_t i) {
+            if (members[i].first->stage != problem.stage) return;
+            for (Station& station : members[i].first->stations)
+                station.height = members[i].second->height(station.along).of(heights);
+        });
     }
 }
 

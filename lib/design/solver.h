@@ -7,6 +7,8 @@
 
 namespace pathground {
 
+struct Cost;
+
 /// A weighted sum of three consecutive unknowns.
 struct Sum {
     uint32_t first = 0;
@@ -28,30 +30,47 @@ struct Term {
 /// Gathers terms, and finds the unknowns with the least total cost.
 class Solver {
 public:
-    /// `start` is a fair guess. The solution differs from it by whole millimetres, near enough.
-    explicit Solver(std::vector<double> start);
+    /// Takes terms. Different batches may be filled at once, as long as their terms share no unknown.
+    class Batch {
+    public:
+        explicit Batch(Solver& solver) : solver_(&solver) {}
+        void add(const Term& term);
 
-    void add(const Term& term);
+    private:
+        friend Solver;
+        struct FarEntry {
+            uint32_t col, row;
+            double value;
+        };
+        struct Bound {
+            size_t end;  // Of its entries.
+            double low, high, stiffness;
+        };
+
+        Solver* solver_;
+        std::vector<FarEntry> far_entries_;
+        std::vector<Bound> bounds_;
+        std::vector<std::pair<uint32_t, double>> bound_entries_;
+    };
+
+    /// `start` is a fair guess. The solution differs from it by whole millimetres, near enough.
+    Solver(std::vector<double> start, size_t batches);
+    Solver(const Solver&) = delete;
+    Solver& operator=(const Solver&) = delete;
+
+    Batch& batch(size_t index) { return batches_[index]; }
     /// `start_is_close` if it solved nearly the same terms.
     std::vector<double> solve(bool start_is_close) &&;
 
 private:
-    struct FarEntry {
-        uint32_t col, row;
-        double value;
-    };
-    struct Bound {
-        size_t end;  // Of its entries.
-        double low, high, stiffness;
-    };
+    void fill_curvature(Cost& cost) const;
+    void fill_bounds(Cost& cost) const;
 
     std::vector<double> start_, slope_;
     // Nearly all of the curvature lies on the diagonal and the two below it. Only junctions add to the rest.
     std::vector<std::array<double, 3>> band_;
     std::vector<uint8_t> band_widths_;
-    std::vector<FarEntry> far_entries_;
-    std::vector<Bound> bounds_;
-    std::vector<std::pair<uint32_t, double>> bound_entries_;
+    std::vector<Batch> batches_;
 };
 
 }  // namespace pathground

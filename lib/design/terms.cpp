@@ -1,11 +1,14 @@
 #include "pathground/design/terms.h"
 
+#include "pathground/core/parallel.h"
 #include "pathground/design/locate.h"
 #include "pathground/design/overpasses.h"
 #include "pathground/design/ties.h"
 
 namespace pathground {
 namespace {
+
+using Terms = Solver::Batch;
 
 /// What each demand costs when it is missed by one unit, beside 1 for a metre of road lying a metre off the
 /// ground. Limits are springs, just stiff enough to hold against what the tier's earthworks can pull: stiffer
@@ -53,7 +56,7 @@ std::vector<double> allowed_depths(const Problem& problem, const Stroke& stroke)
 }
 
 void follow_ground(const Problem& problem, const Stroke& stroke, const Curve& curve, double weight,
-                   Solver& solver) {
+                   Terms& terms) {
     const std::vector<Station>& stations = stroke.stations;
     const std::vector<double> depths = allowed_depths(problem, stroke);
     const Rounder rounder(problem.site.storage);
@@ -70,11 +73,11 @@ void follow_ground(const Problem& problem, const Stroke& stroke, const Curve& cu
         const Sum height = curve.height(station.along, interval);
         const bool at_grade = is_at_grade(stroke, i), on_ground = at_grade && known(station.ground);
         const double wish = !at_grade || curve.is_linear ? stiffness::span : on_ground ? 1 : stiffness::gap;
-        solver.add(equal_to(height, station.guide, weight * wish * share));
+        terms.add(equal_to(height, station.guide, weight * wish * share));
 
         // The curve cannot bend between bounds that are much closer than its knots.
         const bool is_due =
-            station.along - last_bound >= 0.4 * (curve.knots[interval + 1] - curve.knots[interval]) ||
+            station.along - last_bound >= 0.2 * (curve.knots[interval + 1] - curve.knots[interval]) ||
             i == stroke.last();
         if ((!is_due && !curve.is_linear) || (station.road->role == Role::tunnel && !at_grade)) continue;
         last_bound = station.along;
@@ -84,7 +87,7 @@ void follow_ground(const Problem& problem, const Stroke& stroke, const Curve& cu
         const double low = std::max(station.guide - depth, rounder.floor() + lift(problem.site) + bank_drop);
         const double high =
             std::min(station.guide + depth, at_grade ? rounder.ceiling() + lift(problem.site) : infinity);
-        solver.add({height, low, std::max(high, low + 1e-3), stiffness::depth(station.tier())});
+        terms.add({height, low, std::max(high, low + 1e-3), stiffness::depth(station.tier())});
     }
 }
 
@@ -99,7 +102,7 @@ std::vector<double> span_lengths(const Stroke& stroke) {
     return lengths;
 }
 
-void shape_curve(const Stroke& stroke, const Curve& curve, double weight, Solver& solver) {
+void shape_curve(const Stroke& stroke, const Curve& curve, double weight, Terms& terms) {
     const std::vector<double> spans = span_lengths(stroke);
     size_t station = 0;
     for (size_t i = 0; i < curve.intervals(); ++i) {
@@ -108,25 +111,25 @@ void shape_curve(const Stroke& stroke, const Curve& curve, double weight, Solver
             ++station;
         const Tier& tier = stroke.stations[station].tier();
         const double grade = std::max(tier.max_grade * grade_margin, 1e-6);
-        solver.add({curve.grade(start, i), -grade, grade, stiffness::grade(tier) * run});
+        terms.add({curve.grade(start, i), -grade, grade, stiffness::grade(tier) * run});
         if (curve.is_linear) continue;
         if (i + 1 == curve.intervals())
-            solver.add({curve.grade(end, i), -grade, grade, stiffness::grade(tier) * run});
+            terms.add({curve.grade(end, i), -grade, grade, stiffness::grade(tier) * run});
         // A span is a stiff beam, or it would sag into the valley that its approaches dip toward.
         const double radius = smoothing_radius(tier), beam = std::min(spans[station], 20 * run);
-        solver.add(equal_to(curve.bend(i), 0, weight * run * std::pow(std::max(radius, beam), 4)));
+        terms.add(equal_to(curve.bend(i), 0, weight * run * std::pow(std::max(radius, beam), 4)));
         // Where the grade gives way, the smoothing is overruled too; this keeps crests and sags round.
         const double tightest = 1 / std::min(16 * radius, 1500.0);
-        solver.add({curve.bend(i), -tightest, tightest,
-                    stiffness::grade(tier) * run * std::pow(std::min(radius, 100.0) / 2, 2)});
+        terms.add({curve.bend(i), -tightest, tightest,
+                   stiffness::grade(tier) * run * std::pow(std::min(radius, 100.0) / 2, 2)});
     }
     if (stroke.closed && !curve.is_linear)
-        solver.add({curve.grade(0, 0), 0, 0, stiffness::grade(stroke.stations[0].tier()) * 100,
-                    curve.grade(infinity, curve.intervals() - 1)});
+        terms.add({curve.grade(0, 0), 0, 0, stiffness::grade(stroke.stations[0].tier()) * 100,
+                   curve.grade(infinity, curve.intervals() - 1)});
 }
 
 /// A road comes down to the ground where it ends, and a straight one also at each junction that it hosts.
-void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double weight, Solver& solver) {
+void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double weight, Terms& terms) {
     const Stroke& stroke = problem.layout.strokes[id];
     std::map<size_t, bool> pinned;
     if (!stroke.closed)
@@ -151,27 +154,27 @@ void pin_to_ground(const Problem& problem, size_t id, const Curve& curve, double
         const double firmness = is_free_span
                                     ? stiffness::node(station.tier())
                                     : weight * 100 * std::min(smoothing_radius(station.tier()), 100.0);
-        if (is_pinned) solver.add(equal_to(curve.height(station.along), station.guide, firmness));
+        if (is_pinned) terms.add(equal_to(curve.height(station.along), station.guide, firmness));
     }
 }
 
 void add_tie(const Problem& problem, const Station& station, const Curve& curve, const Tie& tie,
-             double firmness, Solver& solver) {
+             double firmness, Terms& terms) {
     const Sum height = curve.height(station.along);
     if (tie.to_platform() || problem.is_finished(tie.host)) {
-        solver.add(equal_to(height, host_height(problem.layout, tie, station.at), firmness));
+        terms.add(equal_to(height, host_height(problem.layout, tie, station.at), firmness));
     } else if (const auto host_curve = problem.curves.find(tie.host); host_curve != problem.curves.end()) {
         const Stroke& host = problem.layout.strokes[tie.host];
         const Place place = locate(host, tie.host_station, station.at);
         const double rise = place.across * value_at(host, place, &Station::tilt);
-        solver.add({height, rise, rise, firmness,
-                    host_curve->second.height(value_at(host, place, &Station::along) + place.overshoot)});
+        terms.add({height, rise, rise, firmness,
+                   host_curve->second.height(value_at(host, place, &Station::along) + place.overshoot)});
     }
 }
 
 /// A curve cannot match its host at every station without flattening both, so it is tied at nodes, at each
 /// end of a tied stretch, and every few knots between. Twisting the surface does the rest.
-void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve, Solver& solver) {
+void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve, Terms& terms) {
     const std::vector<Tie>& ties = stroke.ties;
     double last_along = -infinity;
     for (size_t first = 0, end = 0; first < ties.size(); first = end) {
@@ -187,7 +190,7 @@ void meet_hosts(const Problem& problem, const Stroke& stroke, const Curve& curve
         if (!ties[first].at_node && (!can_land || (!is_outer && !is_due))) continue;
         last_along = station.along;
         add_tie(problem, station, curve, ties[first],
-                (ties[first].at_node ? stiffness::node : stiffness::landing)(station.tier()), solver);
+                (ties[first].at_node ? stiffness::node : stiffness::landing)(station.tier()), terms);
     }
 }
 
@@ -211,41 +214,46 @@ Party party_at(const Problem& problem, size_t id, double along, double crossing)
 
 /// A span climbs or dives to clear a road on the ground, and never pushes that off the ground. Such a road
 /// only keeps from rising or sinking into the room that a finished span has left it.
-void clear_overpass(const Problem& problem, const Overpass& pass, Solver& solver) {
+void clear_overpass(const Problem& problem, const Overpass& pass, Terms& terms) {
     const Clearway way = clearway(problem.layout, pass);
     const double rise = way.rise + headroom_margin, firmness = stiffness::headroom(way.span->tier());
     for (const auto& [upper_along, lower_along] : way.places) {
         const Party upper = party_at(problem, pass.upper, upper_along, pass.upper_along);
         const Party lower = party_at(problem, pass.lower, lower_along, pass.lower_along);
         if (upper.unknown_height && lower.unknown_height && upper.is_span && lower.is_span)
-            solver.add({*upper.unknown_height, rise, infinity, firmness, *lower.unknown_height});
+            terms.add({*upper.unknown_height, rise, infinity, firmness, *lower.unknown_height});
         if (upper.unknown_height && known(lower.height))
-            solver.add({*upper.unknown_height,
-                        upper.is_span ? lower.height + rise : std::min(lower.height + rise, upper.height),
-                        infinity, firmness});
+            terms.add({*upper.unknown_height,
+                       upper.is_span ? lower.height + rise : std::min(lower.height + rise, upper.height),
+                       infinity, firmness});
         if (lower.unknown_height && known(upper.height))
-            solver.add({*lower.unknown_height, -infinity,
-                        lower.is_span ? upper.height - rise : std::max(upper.height - rise, lower.height),
-                        firmness});
+            terms.add({*lower.unknown_height, -infinity,
+                       lower.is_span ? upper.height - rise : std::max(upper.height - rise, lower.height),
+                       firmness});
     }
 }
 
 }  // namespace
 
-void add_profile_terms(const Problem& problem, Solver& solver) {
-    for (const auto& [id, curve] : problem.curves) {
+std::vector<double> solve_terms(const Problem& problem, std::vector<double> start, bool start_is_close) {
+    std::vector<std::pair<size_t, const Curve*>> members;
+    for (const auto& [id, curve] : problem.curves) members.emplace_back(id, &curve);
+    Solver solver(std::move(start), members.size() + 1);
+    parallel_for(members.size(), [&](size_t i) {
+        const size_t id = members[i].first;
         const Stroke& stroke = problem.layout.strokes[id];
-        const bool hosts =
-            std::any_of(stroke.visits.begin(), stroke.visits.end(), [&, own = id](const Visit& visit) {
-                return problem.layout.nodes[visit.node].passages[0].stroke == own;
-            });
+        const bool hosts = std::any_of(stroke.visits.begin(), stroke.visits.end(), [&](const Visit& visit) {
+            return problem.layout.nodes[visit.node].passages[0].stroke == id;
+        });
         const double weight = hosts ? 1 : stiffness::arm;
-        follow_ground(problem, stroke, curve, weight, solver);
-        shape_curve(stroke, curve, weight, solver);
-        pin_to_ground(problem, id, curve, weight, solver);
-        meet_hosts(problem, stroke, curve, solver);
-    }
-    for (const Overpass* pass : problem.overpasses) clear_overpass(problem, *pass, solver);
+        follow_ground(problem, stroke, *members[i].second, weight, solver.batch(i));
+        shape_curve(stroke, *members[i].second, weight, solver.batch(i));
+        pin_to_ground(problem, id, *members[i].second, weight, solver.batch(i));
+    });
+    Terms& shared = solver.batch(members.size());
+    for (const auto& [id, curve] : members) meet_hosts(problem, problem.layout.strokes[id], *curve, shared);
+    for (const Overpass* pass : problem.overpasses) clear_overpass(problem, *pass, shared);
+    return std::move(solver).solve(start_is_close);
 }
 
 }  // namespace pathground

@@ -20,6 +20,7 @@ struct Problem {
 };
 
 /// Everything that is asked of the profiles, from the wish to follow the ground to the limit on depth.
-void add_profile_terms(const Problem& problem, Solver& solver);
+/// Returns the unknowns that meet it best; the other arguments are a Solver's.
+std::vector<double> solve_terms(const Problem& problem, std::vector<double> start, bool start_is_close);
 
 }  // namespace pathground

@@ -91,8 +91,8 @@ Site Ground::site() const {
 
 Heights Ground::base_of(const Window& window) const {
     Heights base(window, unknown);
-    for (auto terrain = terrains_.rbegin(); terrain != terrains_.rend();
-         ++terrain) {  // The first wins shared texels.
+    for (size_t left = terrains_.size(); left > 0; --left) {  // The first wins shared texels.
+        const Terrain* terrain = &terrains_[left - 1];
         paste(terrain->now, base);
         for (const size_t tile : terrain->tiles.touching(window)) {
             const State& state = terrain->states[tile];

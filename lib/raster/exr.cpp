@@ -45,7 +45,7 @@ auto with_input(const Path& path, Work&& work) {
 }
 
 Window window_of(const Imf::Header& header) {
-    const Imath::Box2i box = header.dataWindow();
+    const Imath::Box2i& box = header.dataWindow();
     return {0, 0, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1};
 }
 

@@ -5,6 +5,7 @@
 #include "pathground/core/error.h"
 #include "pathground/core/files.h"
 #include "pathground/core/limits.h"
+#include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
 #include "pathground/roads/interpret.h"
 #include "pathground/roads/place.h"
@@ -27,14 +28,14 @@ std::vector<FeatureFile> read_features(const Path& path, const RoadOptions& opti
     return files;
 }
 
-void read_mesh(const Path& path, const Frame& frame, const Settings& settings, const RoadOptions& options,
+void read_mesh(const RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
                Network& network) {
     const Tier& tier = find_tier(settings, options.tier);
     const Footprint style{"mesh",       folded(options.tier), tier.material,
                           Role::ground, tier.earthworks,      tier.width};
-    const std::string text = read_text(path);
+    const Path& path = file.path;
     for (Footprint& surface :
-         within(path.string(), [&] { return parse_obj(text, frame, style, options.groups); }))
+         within(path.string(), [&] { return parse_obj(file.mesh, frame, style, options.groups); }))
         network.meshes.push_back({std::move(surface), path.string()});
 }
 
@@ -47,19 +48,25 @@ void require_field(const std::string& field, const char* flag, const std::set<st
 
 }  // namespace
 
-Network read_roads(const std::vector<Path>& paths, const Frame& frame, const Settings& settings,
+std::vector<RoadFile> load_roads(const std::vector<Path>& paths, const RoadOptions& options) {
+    return parallel_map(paths.size(), [&](size_t i) {
+        const Path& path = paths[i];
+        return extension_of(path) == ".obj" ? RoadFile{path, {}, read_text(path)}
+                                            : RoadFile{path, read_features(path, options)};
+    });
+}
+
+Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settings& settings,
                    const RoadOptions& options) {
     within("--tier", [&] { find_tier(settings, options.tier); });
     Network network;
     std::set<std::string> fields;
     std::string names;
-    for (const Path& path : paths) {
+    for (RoadFile& loaded : files) {
+        const Path& path = loaded.path;
         names += (names.empty() ? "" : ", ") + path.string();
-        if (extension_of(path) == ".obj") {
-            read_mesh(path, frame, settings, options, network);
-            continue;
-        }
-        for (FeatureFile& file : read_features(path, options))
+        if (!loaded.mesh.empty()) read_mesh(loaded, frame, settings, options, network);
+        for (FeatureFile& file : loaded.layers)
             within(path.string(), [&] {
                 file.name = path.string();
                 place_features(file, frame, options);

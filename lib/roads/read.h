@@ -2,13 +2,21 @@
 
 #include "pathground/core/frame.h"
 #include "pathground/core/system.h"
-#include "pathground/roads/network.h"
-#include "pathground/roads/options.h"
+#include "pathground/roads/feature.h"
 
 namespace pathground {
 
-/// Reads road files of any format as one network, in the frame's plan metres.
-Network read_roads(const std::vector<Path>& paths, const Frame& frame, const Settings& settings,
+/// A road file of any format, parsed as far as it can be without knowing the map.
+struct RoadFile {
+    Path path;
+    std::vector<FeatureFile> layers;
+    std::string mesh;  ///< The text of an OBJ.
+};
+
+std::vector<RoadFile> load_roads(const std::vector<Path>& paths, const RoadOptions& options);
+
+/// Makes one network of the files, in the frame's plan metres.
+Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settings& settings,
                    const RoadOptions& options);
 
 }  // namespace pathground
