@@ -143,7 +143,7 @@ TEST_CASE("sample gives the base and the present height, clamped at the border",
     CHECK(succeed("sample out.tif -20 -5.5").out == "10.000000 10.000000\n");
     write_file("points.csv", "\xEF\xBB\xBFY;X\r\n40,25;50,5\r\n\r\n-5;-20 # corner\r\n");
     CHECK(succeed("sample out.tif --points points.csv").out == "26.375000 30.000000\n10.000000 10.000000\n");
-    write_file("points.csv", "1,2\n3,x\n");
+    write_file("points.csv", "1,2\n#N/A,3\n");
     CHECK_THAT(run("sample out.tif --points points.csv").err, mentions("point 2"));
 }
 

@@ -18,13 +18,20 @@ bool is_as_written(const World& world, BlockId id) {
 }
 
 std::vector<std::string> columns_of(std::string_view line) {
+    // A comment's # has a space after it, where a spreadsheet's #N/A does not.
+    line = trimmed(line.substr(0, line.find("# ")));
     // Spreadsheets that write a decimal comma split their columns with semicolons or tabs.
-    const bool has_decimal_comma = line.find_first_of(";\t") != std::string_view::npos;
+    const size_t first = line.find_first_of(";\t");
+    const char separator = first != std::string_view::npos            ? line[first]
+                           : line.find(',') != std::string_view::npos ? ','
+                                                                      : ' ';
     std::vector<std::string> columns;
-    for (const std::string_view word :
-         split(line.substr(0, line.find('#')), has_decimal_comma ? ";\t \"" : ", \"")) {
-        std::string& column = columns.emplace_back(word);
+    for (size_t start = 0, end = 0; start < line.size(); start = end + 1) {
+        end = std::min(line.find(separator, start), line.size());
+        std::string column(trimmed(line.substr(start, end - start)));
+        std::erase(column, '"');
         std::replace(column.begin(), column.end(), ',', '.');
+        if (!column.empty() || separator != ' ') columns.push_back(std::move(column));
     }
     return columns;
 }

@@ -14,7 +14,7 @@ std::vector<SampledHeight> sample(const Path& baked, std::span<const Vec2> place
                                   const OpenOptions& options);
 
 /// Reads x and y from each line of a text file. They may be split by spaces, commas or semicolons; further
-/// columns, # comments and a heading are passed over.
+/// columns, "# " comments and a heading are passed over.
 std::vector<Vec2> read_places(const Path& path);
 
 }  // namespace pathground
