@@ -60,3 +60,8 @@ add_test(NAME example COMMAND example_drag)
 # Debian's modules are for its own Python, which may not be the first on the PATH.
 find_program(PATHGROUND_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
 add_test(NAME docs COMMAND ${PATHGROUND_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_docs.py ${PROJECT_BINARY_DIR})
+
+get_directory_property(tests TESTS)
+set_tests_properties(
+  ${tests} PROPERTIES ENVIRONMENT
+                      "LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp")
