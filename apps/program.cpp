@@ -1,6 +1,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "command.h"
 #include "pathground/core/version.h"

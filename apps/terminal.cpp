@@ -3,7 +3,7 @@
 #include <chrono>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/core/system.h"
 #include "pathground/core/text.h"

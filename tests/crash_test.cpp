@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/bake/restore.h"
 #include "pathground/history/transaction.h"

@@ -3,7 +3,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/bake/restore.h"
 #include "pathground/bake/verify.h"

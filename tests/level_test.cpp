@@ -2,7 +2,7 @@
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <btBulletCollisionCommon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "support/files.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/roads/config.h"
 #include "pathground/roads/read_json.h"

@@ -1,6 +1,6 @@
 #include "pathground/bake/maps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/bake/reuse.h"
 #include "pathground/bake/staging.h"

@@ -1,6 +1,6 @@
 #include "pathground/core/frame.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pathground {
 

@@ -1,6 +1,6 @@
 #include "pathground/roads/network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/core/hash.h"
 #include "pathground/core/text.h"

@@ -1,6 +1,6 @@
 # Everything that the library links. The installed package includes this file too.
 find_package(Threads REQUIRED)
-find_package(GDAL 3.6 REQUIRED)
+find_package(GDAL CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

@@ -1,7 +1,7 @@
 // Times the library with no files. It prints one line of JSON, in seconds, for scripts/benchmark.py.
 #include <chrono>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pathground/core/parallel.h"
 #include "pathground/core/system.h"
