@@ -53,13 +53,17 @@ TEST_CASE("a command that is killed, interrupted or out of disk at any step leav
             shell(fmt::format("export ASAN_OPTIONS=verify_asan_link_order=0 FAULT={} FAULT_AT={}; "
                               "LD_PRELOAD='{}' exec env --default-signal=INT pathground {} --threads 1",
                               fault, at, PATHGROUND_FAULTS, command));
-        if (outcome.code == 0) break;
-        REQUIRE(outcome.code == (fault == "kill" ? 137 : fault == "full" ? 2 : 130));
+        if (outcome.err.find("the fault struck") == std::string::npos) break;
+        // A command may finish ahead of an interrupt, or fail only to delete its spent journal.
+        const bool finished = outcome.code == 0 && fault != "kill";
+        if (!finished) REQUIRE(outcome.code == (fault == "kill" ? 137 : fault == "full" ? 2 : 130));
         // Only a kill, or a failure after the point of no return, may leave anything for the next command to
         // do.
-        if (fault == "kill" || outcome.err.find("the next command") != std::string::npos) settle(map);
+        if (fault == "kill" || (fault == "full" && finished) ||
+            outcome.err.find("the next command") != std::string::npos)
+            settle(map);
         const Files found = snapshot();
-        REQUIRE((found == before || found == after));
+        REQUIRE((found == after || (found == before && !finished)));
         ++outcomes[found == after ? 1 : 0];
         if (found == before || command.starts_with("conform")) restore({map});
         REQUIRE(same(read_raster(probe).samples, original));

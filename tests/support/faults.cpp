@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <string_view>
@@ -17,6 +18,7 @@ bool fails(bool needs_space) {
     const char *at = std::getenv("FAULT_AT"), *fault = std::getenv("FAULT");
     if (at == nullptr || fault == nullptr) return false;
     const long past = ++count - std::atol(at);
+    if (past == 0) std::fputs("the fault struck\n", stderr);
     if (std::string_view(fault) == "full") {
         errno = ENOSPC;
         return past == 0 || (past > 0 && needs_space);
