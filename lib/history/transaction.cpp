@@ -1,5 +1,6 @@
 #include "pathground/history/transaction.h"
 
+#include <algorithm>
 #include <mutex>
 #include <random>
 #include <set>
