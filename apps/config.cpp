@@ -7,7 +7,7 @@ namespace pathground::cli {
 Action define_config(CLI::App& command) {
     const auto flags = std::make_shared<SettingsFlags>();
     command.description("Print the settings, ready to edit and pass as --config");
-    command.footer("Example:\n  pathground config > settings.json");
+    command.footer("Example: pathground config > settings.json");
     flags->add_to(command);
     return [flags] {
         Settings settings = default_settings();

@@ -70,7 +70,7 @@ Action define_conform(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     BakeRequest& request = flags->request;
     command.description("Bake roads into a heightmap");
-    command.footer("Example:\n  pathground conform in.tif roads.geojson out.tif --mesh roads.glb");
+    command.footer("Example: pathground conform in.tif roads.geojson out.tif --mesh roads.glb");
     add_path(command, "IN", request.input, "A heightmap, or a folder of tiles")->required();
     add_path(command, "ROADS", flags->roads.first,
              "GeoJSON, plain JSON, GeoPackage, Shapefile, OSM, GPX or OBJ")

@@ -18,7 +18,7 @@ Action define_preview(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     PreviewRequest& request = flags->request;
     command.description("Draw the relief before and after, with roads, cut and fill, and warnings");
-    command.footer("Example:\n  pathground preview out.tif junction.png --window 120,340,200");
+    command.footer("Example: pathground preview out.tif junction.png --window 120,340,200");
     add_path(command, "BAKED", request.baked, "A baked map or folder")->required();
     add_path(command, "OUT", request.picture, "The PNG to write")->required();
     add_text(command, "--window", "X0,Y0,X1,Y1", "Zoom to two corners, or to X,Y,METRES",

@@ -12,7 +12,7 @@ void define_program(CLI::App& program, Action& chosen) {
     program.name("pathground");
     program.description("Bakes a road network into a heightmap, and takes it out again.");
     program.footer(
-        "Example:\n  pathground conform in.tif roads.geojson out.tif\n\n"
+        "Example: pathground conform in.tif roads.geojson out.tif\n\n"
         "Exit status: 0 done, 1 a check does not hold, 2 an error, and no file was changed.");
     program.set_version_flag(
         "--version", [] { return fmt::format("pathground {} (GDAL {})", version(), gdal_version()); });

@@ -46,7 +46,7 @@ Action define_restore(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     RestoreRequest& request = flags->request;
     command.description("Give back every height that a bake changed, and keep later sculpting");
-    command.footer("Example:\n  pathground restore out.tif");
+    command.footer("Example: pathground restore out.tif");
     add_path(command, "BAKED", request.baked, "A baked map or folder (the one bake in this folder)");
     add_path(command, "OUT", request.output,
              "Where to write it (in place; the diff and restore files then go)");

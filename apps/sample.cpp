@@ -31,7 +31,7 @@ ExitCode run(const Flags& flags) {
 Action define_sample(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     command.description("Print the height of the ground before the roads, and now");
-    command.footer("Example:\n  pathground sample out.tif 120.5 340");
+    command.footer("Example: pathground sample out.tif 120.5 340");
     add_path(command, "BAKED", flags->baked, "A baked map or folder")->required();
     for (const auto& [name, coordinate] : {std::pair("X", &flags->x), std::pair("Y", &flags->y)})
         add_text(command, name, "", "In the map's coordinates",

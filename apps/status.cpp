@@ -45,7 +45,7 @@ ExitCode run(const Flags& flags) {
 Action define_status(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     command.description("Say whether ground, roads or settings have changed since the bake, and where");
-    command.footer("Example:\n  pathground status out.tif roads.geojson");
+    command.footer("Example: pathground status out.tif roads.geojson");
     add_path(command, "BAKED", flags->baked, "A baked map or folder")->required();
     add_path(command, "ROADS", flags->roads.first, "The roads to compare with the bake's");
     flags->settings.add_to(command);

@@ -47,7 +47,7 @@ Action define_verify(CLI::App& command) {
     const auto flags = std::make_shared<Flags>();
     VerifyRequest& request = flags->request;
     command.description("Measure, on the file as written, that the ground stays under the roads");
-    command.footer("Example:\n  pathground verify out.tif --report verify.json");
+    command.footer("Example: pathground verify out.tif --report verify.json");
     add_path(command, "BAKED", request.baked, "A baked map or folder")->required();
     add_path(command, "SURFACE", request.surface, "An OBJ to measure against (the bake's own surfaces)");
     add_text(command, "--bed", "M", "The clearance to require (the bake's)",

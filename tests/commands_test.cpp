@@ -194,7 +194,7 @@ TEST_CASE("every command has help with an example, and the version names GDAL", 
     const Scratch scratch;
     for (const std::string command :
          {"conform", "restore", "status", "verify", "sample", "preview", "config"})
-        CHECK_THAT(succeed(command + " --help").out, mentions("Example:\n  pathground " + command));
+        CHECK_THAT(succeed(command + " --help").out, mentions("Example: pathground " + command));
     CHECK_THAT(succeed("--version").out, mentions("GDAL 3."));
     CHECK_THAT(run("confrom").err, mentions("did you mean conform"));
     CHECK(Json::parse(succeed("config").out)["tiers"]["highway"]["max_grade"] == 0.07);
