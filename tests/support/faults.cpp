@@ -41,12 +41,16 @@ Result pass_on(const char* name, bool needs_space, Arguments... arguments) {
 
 // The names are given apart from the C library's own declarations, which differ from system to system.
 ssize_t faulty_pwrite(int file, const void* data, size_t size, off_t offset) __asm__("pwrite");
+ssize_t faulty_pwrite64(int file, const void* data, size_t size, off_t offset) __asm__("pwrite64");
 int faulty_fsync(int file) __asm__("fsync");
 int faulty_rename(const char* from, const char* to) __asm__("rename");
 int faulty_remove(const char* path) __asm__("remove");
 
 ssize_t faulty_pwrite(int file, const void* data, size_t size, off_t offset) {
     return pass_on<ssize_t>("pwrite", true, file, data, size, offset);
+}
+ssize_t faulty_pwrite64(int file, const void* data, size_t size, off_t offset) {
+    return faulty_pwrite(file, data, size, offset);
 }
 int faulty_fsync(int file) { return pass_on<int>("fsync", true, file); }
 int faulty_rename(const char* from, const char* to) { return pass_on<int>("rename", false, from, to); }
