@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "command.h"
-#include "pathground/world/terrain.h"
+#include "pathground/maps/terrain.h"
 
 /// The flags that several commands share.
 namespace pathground::cli {

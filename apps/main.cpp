@@ -6,7 +6,7 @@
 #include "command.h"
 #include "pathground/core/error.h"
 #include "pathground/core/text.h"
-#include "pathground/history/transaction.h"
+#include "pathground/system/transaction.h"
 #include "terminal.h"
 
 namespace pathground::cli {

@@ -3,7 +3,7 @@
 #include "flags.h"
 #include "pathground/core/error.h"
 #include "pathground/core/limits.h"
-#include "pathground/roads/read_places.h"
+#include "pathground/readers/read_places.h"
 #include "terminal.h"
 
 namespace pathground::cli {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "pathground/core/system.h"
+#include "pathground/system/posix.h"
 #include "pathground/core/text.h"
 
 namespace pathground::cli {

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "pathground/core/parallel.h"
-#include "pathground/core/system.h"
+#include "pathground/system/posix.h"
 #include "pathground/ground/ground.h"
 #include "pathground/ground/shapes.h"
 #include "worlds/world.h"

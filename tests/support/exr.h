@@ -5,7 +5,7 @@
 #include <ImfPixelType.h>
 
 #include "pathground/core/grid.h"
-#include "pathground/core/system.h"
+#include "pathground/system/posix.h"
 
 /// EXR files through OpenEXR itself, for tests.
 namespace pathground::test {

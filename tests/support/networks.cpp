@@ -1,7 +1,7 @@
 #include "support/networks.h"
 
 #include "pathground/roads/interpret.h"
-#include "pathground/roads/place.h"
+#include "pathground/readers/place.h"
 #include "pathground/roads/read_json.h"
 
 namespace pathground::test {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "pathground/core/grid.h"
-#include "pathground/core/system.h"
+#include "pathground/system/posix.h"
 #include "pathground/roads/network.h"
 
 /// Seeded worlds for tests, benchmarks and the sample: fractal ground, and a connected, winding network in

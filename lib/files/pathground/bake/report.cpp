@@ -1,0 +1,109 @@
+#include "pathground/bake/report.h"
+
+#include "pathground/system/files.h"
+#include "pathground/core/json.h"
+#include "pathground/maps/staging.h"
+
+namespace pathground {
+namespace {
+
+using Report = nlohmann::ordered_json;
+
+std::string text_of(const Report& report) {
+    return report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n";
+}
+
+/// Six decimals; null for a measure of nothing.
+Report rounded(double value) {
+    return std::isfinite(value) ? Report(std::round(value * 1e6) / 1e6) : Report();
+}
+
+Report placed(Report entry, const Frame& frame, Vec2 at) {
+    const Vec2 p = plan_to_user(frame, at);
+    entry["x"] = p.x;
+    entry["y"] = p.y;
+    return entry;
+}
+
+Report tile_entry(const std::string& terrain, const Window& window) {
+    return {{"terrain", terrain},
+            {"col", window.col},
+            {"row", window.row},
+            {"width", window.width},
+            {"height", window.height}};
+}
+
+template <class Items, class Entry>
+Report list_of(const Items& items, Entry&& entry) {
+    Report list = Report::array();
+    for (const auto& item : items) list.push_back(entry(item));
+    return list;
+}
+
+}  // namespace
+
+std::string report_text(const BakeResult& result) {
+    const Measures& measures = result.measures;
+    return text_of(
+        {{"roads", result.roads},
+         {"junctions", result.junctions},
+         {"length_m", rounded(result.length)},
+         {"changed_texels", measures.changed_texels},
+         {"cut_m3", rounded(measures.cut)},
+         {"fill_m3", rounded(measures.fill)},
+         {"min_clearance_m", rounded(measures.clearance)},
+         {"max_edge_gap_m", rounded(measures.edge_gap)},
+         {"changed_tiles", list_of(result.changed_tiles,
+                                   [&](const ChangedTile& tile) {
+                                       return tile_entry(result.terrains[tile.terrain], tile.window);
+                                   })},
+         {"warnings", list_of(result.warnings, [&](const Warning& warning) {
+              Report entry =
+                  placed({{"code", warning.code}, {"road", warning.road}}, result.frame, warning.at);
+              entry["message"] = warning.message;
+              return entry;
+          })}});
+}
+
+std::string report_text(const Status& status) {
+    return text_of(
+        {{"stale", status.is_stale()},
+         {"ground", list_of(status.ground,
+                            [&](const Status::Ground& part) {
+                                return placed(tile_entry(part.terrain, part.window), status.frame,
+                                              mix(part.area.low, part.area.high, 0.5));
+                            })},
+         {"roads",
+          list_of(status.roads,
+                  [&](const Status::Road& road) {
+                      return placed({{"road", road.id}, {"change", road.change}}, status.frame, road.at);
+                  })},
+         {"settings", status.settings}});
+}
+
+std::string report_text(const Verdict& verdict) {
+    return text_of({{"ok", verdict.failures.empty()},
+                    {"bed_m", verdict.bed},
+                    {"min_clearance_m", rounded(verdict.least.metres)},
+                    {"failures", list_of(verdict.failures,
+                                         [&](const Verdict::Finding& finding) {
+                                             return placed(
+                                                 {{"road", finding.road},
+                                                  {"clearance_m", rounded(finding.clearance.metres)}},
+                                                 verdict.frame, finding.clearance.at);
+                                         })},
+                    {"exempt", list_of(verdict.exempt, [&](const Verdict::Finding& finding) {
+                         return placed({{"road", finding.road}, {"reason", name_of(finding.exemption)}},
+                                       verdict.frame, finding.clearance.at);
+                     })}});
+}
+
+void write_report(const Path& path, const std::string& text, const std::vector<Path>& inputs) {
+    require_apart(inputs, {path});
+    require_no_bake(path, {});
+    Transaction transaction(path, false);
+    transaction.write(path, bytes_of(text));
+    transaction.commit();
+}
+
+}  // namespace pathground

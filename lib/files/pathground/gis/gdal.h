@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <gdal_priv.h>
+
+#include "pathground/system/posix.h"
+
+namespace pathground {
+
+/// While it lives, GDAL on this thread prints nothing, opens no network connection and starts no threads,
+/// and its first failure is kept.
+class GdalScope {
+public:
+    /// The debugging messages of `category`, if one is given, are kept too.
+    explicit GdalScope(const char* category = "OFF");
+    ~GdalScope();
+    GdalScope(const GdalScope&) = delete;
+    GdalScope& operator=(const GdalScope&) = delete;
+
+    bool failed() const { return !log_.failure.empty(); }
+    std::string reason() const { return failed() ? log_.failure : "GDAL gave no reason"; }
+    const std::vector<std::string>& debug_messages() const { return log_.debug; }
+
+private:
+    struct Log {
+        std::string failure;
+        std::vector<std::string> debug;
+    };
+
+    static void CPL_STDCALL keep(CPLErr severity, CPLErrorNum number, const char* message);
+
+    Log log_;
+    std::vector<std::unique_ptr<CPLConfigOptionSetter>> options_;
+};
+
+/// Opens a local file with one of `drivers`, showing GDAL only the sidecars with the given suffixes
+/// (".prj"). A driver list alone is not enough: an overview or mask beside the file may be a VRT that points
+/// anywhere. Null if no driver takes the file. It needs a GdalScope.
+GDALDatasetUniquePtr open_dataset(const Path& path, unsigned kind, std::vector<const char*> drivers,
+                                  const std::vector<std::string>& sidecars);
+
+/// The file beside `path` with this extension, in lower or upper case. Empty if there is none.
+Path sidecar_of(const Path& path, const std::string& extension);
+
+/// The path as GDAL must be given it: absolute, so that it cannot read as a URL or a driver's prefix.
+std::string gdal_path(const Path& path);
+
+}  // namespace pathground

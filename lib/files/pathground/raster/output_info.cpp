@@ -1,0 +1,113 @@
+#include "pathground/raster/output_info.h"
+
+#include "pathground/core/error.h"
+#include "pathground/system/files.h"
+#include "pathground/raster/tiff_codec.h"
+
+namespace pathground {
+namespace {
+
+/// Whole numbers that are further apart than this cannot follow a road's grade.
+constexpr double coarsest_step = 0.1;
+
+/// A file of another format with the same grid, and the options that give its samples the same heights.
+std::pair<FileFacts, MapOptions> reformatted(const MapInfo& source, const Path& path, Format format,
+                                             const MapOptions& given) {
+    FileFacts file = source.file;
+    MapOptions options = source.options;
+    file.format = format;
+    file.is_half = false;
+    file.big_endian = format == Format::raw && given.big_endian.value_or(false);
+    options.size.reset();
+    options.big_endian = file.big_endian;
+    if (format == Format::geotiff) {
+        file.tiff = {8, static_cast<uint16_t>(is_whole(file.type) ? 2 : 3)};
+        file.placement = source.placement;
+        file.scale = source.storage.scale / source.height_unit;
+        file.offset = source.storage.offset / source.height_unit;
+        return {file, {.axes = options.axes, .height_unit = options.height_unit}};
+    }
+    const bool is_16_bit = format == Format::png || (format == Format::raw && extension_of(path) != ".r32");
+    file.type = is_16_bit ? SampleType::uint16 : SampleType::float32;
+    file.scale = 1;
+    file.offset = 0;
+    file.no_data.reset();
+    if (format != Format::png) file.placement.reset();
+    if (source.file.placement && !file.placement) options.placement = source.placement;
+    options.height_unit = source.height_unit;
+    options.height_range = is_16_bit ? merged(given, options).height_range : std::nullopt;
+    return {file, options};
+}
+
+/// The 16-bit steps in one of 8 bits.
+double depth_steps(const MapInfo& map) { return map.options.engine == Engine::unity ? 256 : 257; }
+
+/// The storage that gives a map's heights to samples of another type. A PNG's samples span one range at
+/// either depth; any other's keep their values.
+Storage retyped(const MapInfo& map, SampleType type, std::optional<double> no_data) {
+    Storage storage = map.storage;
+    storage.type = type;
+    storage.no_data = no_data && type == SampleType::float32 ? static_cast<float>(*no_data) : no_data;
+    if (map.file.format == Format::png)
+        storage.scale =
+            type == SampleType::uint16 ? storage.scale / depth_steps(map) : storage.scale * depth_steps(map);
+    return storage;
+}
+
+}  // namespace
+
+MapInfo describe_output(const MapInfo& source, const Path& path, const MapOptions& given, bool keep_type) {
+    return within(path.string(), [&] {
+        const auto format = format_of(path);
+        if (!format || format == Format::read_only)
+            fail("pathground cannot write this format; name the output .tif, .raw, .r16, .r32, .png or .exr");
+        const bool is_other_raw = format == Format::raw && extension_of(path) != ".raw" &&
+                                  (extension_of(path) == ".r32") == is_whole(source.file.type);
+        auto [file, options] = format != source.file.format || is_other_raw
+                                   ? reformatted(source, path, *format, given)
+                                   : std::pair(source.file, source.options);
+        if (file.format == Format::geotiff) file.tiff = writable(file.tiff, file.type);
+        MapInfo output = resolve_map(file, options);
+        if (keep_type) return output;
+        output.file.is_half = false;
+        const std::optional<double> no_data = output.storage.no_data;
+        if (file.format == Format::png && file.type == SampleType::uint8)
+            return with_storage(output,
+                                retyped(output, SampleType::uint16,
+                                        no_data ? std::optional(*no_data * depth_steps(output)) : no_data));
+        const bool is_coarse = is_whole(file.type) && output.storage.scale > coarsest_step * 1.0001;
+        if (file.format == Format::geotiff && is_coarse && !takes_heights_from(file, options))
+            return with_storage(output, retyped(output, SampleType::float32, no_data));
+        return output;
+    });
+}
+
+Storage original_storage(const MapInfo& output, Format source, const Storage& first) {
+    const bool is_finer = output.file.format == Format::png
+                              ? source == Format::png
+                              : output.file.format == Format::geotiff && !is_whole(output.storage.type) &&
+                                    source != Format::png && source != Format::raw;
+    return is_finer && first.type != output.storage.type ? retyped(output, first.type, first.no_data)
+                                                         : output.storage;
+}
+
+MapInfo with_storage(MapInfo info, const Storage& storage) {
+    if (storage.type == info.file.type) return info;
+    if (info.file.scale != 1) info.file.scale *= storage.scale / info.storage.scale;
+    info.storage = storage;
+    info.file.type = storage.type;
+    info.file.no_data = storage.no_data;
+    if (info.file.tiff.predictor != 1) info.file.tiff.predictor = is_whole(storage.type) ? 2 : 3;
+    return info;
+}
+
+FileFacts describe_picture(Format format, const Window& size, SampleType type, std::vector<std::string> bands,
+                           const std::optional<Placement>& placement) {
+    FileFacts file{format, size.width, size.height, type};
+    file.bands = std::move(bands);
+    file.placement = placement;
+    file.tiff.favours_speed = true;
+    return file;
+}
+
+}  // namespace pathground
