@@ -1,15 +1,17 @@
 find_package(CLI11 REQUIRED)
 
-add_library(pathground_commands OBJECT config.cpp conform.cpp flags.cpp preview.cpp program.cpp restore.cpp
-                                       sample.cpp status.cpp terminal.cpp verify.cpp)
-target_link_libraries(pathground_commands PUBLIC pathground CLI11::CLI11 TBB::tbb)
+add_library(pathground_commands OBJECT)
+pathground_add_sources(pathground_commands config.cpp conform.cpp flags.cpp preview.cpp program.cpp restore.cpp
+                       sample.cpp status.cpp terminal.cpp verify.cpp)
+target_link_libraries(pathground_commands PUBLIC pathground_file_objects CLI11::CLI11)
 
+# The program takes the libraries in whole, so that it is one file.
 add_executable(pathground_program main.cpp)
-target_link_libraries(pathground_program PRIVATE pathground_commands)
-set_target_properties(pathground_program PROPERTIES OUTPUT_NAME pathground INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(pathground_program PRIVATE pathground_commands pathground_file_objects pathground_core_objects)
+set_target_properties(pathground_program PROPERTIES OUTPUT_NAME pathground)
 
 add_executable(pathground_manual manual.cpp)
-target_link_libraries(pathground_manual PRIVATE pathground_commands)
+target_link_libraries(pathground_manual PRIVATE pathground_commands pathground_file_objects pathground_core_objects)
 set_target_properties(pathground_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
   OUTPUT pathground.1 pathground.bash _pathground

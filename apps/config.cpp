@@ -10,8 +10,9 @@ Action define_config(CLI::App& command) {
     command.footer("Example: pathground config > settings.json");
     flags->add_to(command);
     return [flags] {
-        Settings settings = default_settings();
-        flags->apply(settings);
+        const Overrides given = flags->overrides();
+        Settings settings = given.settings.value_or(default_settings());
+        settings.bed = given.bed.value_or(settings.bed);
         std::fputs(config_text(settings).c_str(), stdout);
         return done;
     };

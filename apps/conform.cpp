@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "flags.h"
 #include "pathground/bake/bake.h"
@@ -7,7 +8,7 @@
 namespace pathground::cli {
 namespace {
 
-struct Flags {
+struct ConformFlags {
     BakeRequest request;
     SettingsFlags settings;
     RoadFlags roads;
@@ -16,7 +17,7 @@ struct Flags {
 };
 
 void summarise(const BakeRequest& request, const BakeResult& result) {
-    const Measures& measures = result.measures;
+    const BakeTotals& measures = result.measures;
     const auto volume = [](double cubic_metres) {
         return with_commas(static_cast<uint64_t>(std::llround(cubic_metres)));
     };
@@ -37,10 +38,18 @@ void summarise(const BakeRequest& request, const BakeResult& result) {
         if (count > 0)
             defaults += fmt::format("{}{} {}", defaults.empty() ? "  " : "; ", counted(count, noun), what);
     };
-    note(result.default_tiers, "road", fmt::format("took the default tier ({})", request.road_options.tier));
+    note(result.default_tiers, "road", fmt::format("took the default tier ({})", result.default_tier));
     note(result.default_widths, "road", "took the default width");
     note(result.skipped, "feature", "skipped");
+    note(result.unread_values, "value", "could not be read, and overrode nothing");
     if (!defaults.empty()) say(defaults);
+    if (!result.remembered.empty())
+        say(fmt::format("  remembered from the last bake: {}; --forget starts from the defaults",
+                        fmt::join(result.remembered, ", ")));
+    if (result.undeclared_voids > 0)
+        say(fmt::format("  {} of -9999, -32767 or -32768 taken for no-data, which the map does not declare",
+                        counted(result.undeclared_voids, "texel")));
+    say_damaged(result.damaged);
     if (result.made_finer)
         say("  written with finer samples than the input's, which were too coarse for a road");
     if (!result.wrote_maps)
@@ -50,13 +59,13 @@ void summarise(const BakeRequest& request, const BakeResult& result) {
                         counted(result.blocks, "block")));
 }
 
-ExitCode run(Flags& flags) {
+ExitCode run_conform(ConformFlags& flags) {
     BakeRequest& request = flags.request;
     request.roads = flags.roads.paths();
     request.config = flags.settings.config;
     request.progress = progress_bar(flags.run.quiet);
-    flags.settings.apply(request.settings);
-    flags.roads.apply(request.road_options);
+    request.overrides = flags.settings.overrides();
+    request.overrides.road_options = [&](RoadOptions& options) { flags.roads.apply(options); };
     const BakeResult result = bake(request);
     const bool fails = flags.strict && !result.warnings.empty();
     if (!flags.run.quiet) summarise(request, result);
@@ -67,7 +76,7 @@ ExitCode run(Flags& flags) {
 }  // namespace
 
 Action define_conform(CLI::App& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<ConformFlags>();
     BakeRequest& request = flags->request;
     command.description("Bake roads into a heightmap");
     command.footer("Example: pathground conform in.tif roads.geojson out.tif --mesh roads.glb");
@@ -79,8 +88,10 @@ Action define_conform(CLI::App& command) {
     flags->settings.add_to(command);
     add_switch(command, "--strict", "Exit with 1 if there is any warning",
                [flags = flags.get()] { flags->strict = true; });
-    add_switch(command, "--overwrite", "Replace an OUT that could not be made again",
-               [&] { request.overwrite = true; });
+    request.remember = true;
+    add_switch(command, "--forget", "Start from the default settings and road flags, and not the last bake's",
+               [&] { request.remember = false; });
+    add_overwrite(command, request.overwrite);
     add_switch(command, "--keep-type", "Keep coarse samples, and do not make them finer",
                [&] { request.keep_type = true; });
     add_path(command, "--only", request.only, "Bake one tile of a folder, into a separate OUT");
@@ -99,7 +110,7 @@ Action define_conform(CLI::App& command) {
         option->group("More outputs");
     flags->roads.add_to(command);
     add_map_flags(command, request.open, true);
-    return [flags] { return run(*flags); };
+    return [flags] { return run_conform(*flags); };
 }
 
 }  // namespace pathground::cli

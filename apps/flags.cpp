@@ -3,10 +3,11 @@
 #include <fmt/ranges.h>
 #include <tbb/global_control.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/roads/config.h"
+#include "pathground/system/files.h"
 
 namespace pathground::cli {
 namespace {
@@ -34,7 +35,7 @@ void under_heading(CLI::App& command, const std::string& heading, const std::fun
     command.option_defaults()->group(usual);
 }
 
-void add_layout_flags(CLI::App& command, MapOptions& map) {
+void add_layout_flags(CLI::App& command, MapFlags& map) {
     add_text(command, "--size", "WxH", "Columns and rows of a RAW that is not square",
              [&](const std::string& text) {
                  const auto sides = parse_numbers(text, "xX", 1, 2);
@@ -47,7 +48,7 @@ void add_layout_flags(CLI::App& command, MapOptions& map) {
         map.cell = parse_in_range(text, limits::smallest_cell, limits::largest_cell);
     });
     add_text(command, "--origin", "X,Y[,Z]", "The place of the first sample (0,0)",
-             [&](const std::string& text) { map.user_origin = parse_numbers(text, ",", 2, 3); });
+             [&](const std::string& text) { map.origin = parse_numbers(text, ",", 2, 3); });
     add_choice<bool>(command, "--byte-order", {{"little", false}, {"big", true}}, map.big_endian,
                      "Of a RAW (little)");
     add_switch(command, "--flip-y", "The first row has the largest y", [&] { map.flip_y = true; });
@@ -55,7 +56,7 @@ void add_layout_flags(CLI::App& command, MapOptions& map) {
                [&] { map.abutting = true; });
 }
 
-void add_height_flags(CLI::App& command, MapOptions& map) {
+void add_height_flags(CLI::App& command, MapFlags& map) {
     add_text(command, "--height-range", "MIN:MAX", "The heights of samples 0 and 65535",
              [&](const std::string& text) {
                  const auto range = parse_numbers(text, ":", 2, 2);
@@ -117,6 +118,12 @@ double parse_in_range(const std::string& text, double low, double high) {
     return number;
 }
 
+CLI::Option* add_overwrite(CLI::App& command, bool& overwrite) {
+    return add_switch(command, "--overwrite",
+                      "Replace files that pathground did not write, or could not make again",
+                      [&] { overwrite = true; });
+}
+
 void add_run_flags(CLI::App& command, RunFlags& flags) {
     add_text(command, "--threads", "N", "Use at most this many threads (all)", [&](const std::string& text) {
         const auto threads = static_cast<size_t>(parse_in_range(text, 1, 4096));
@@ -132,7 +139,7 @@ void add_map_flags(CLI::App& command, OpenOptions& options, bool reads_base) {
         if (!reads_base) return;
         auto* as_base = add_switch(command, "--as-base", "Take the map as new ground",
                                    [&] { options.edits = Edits::as_base; });
-        add_switch(command, "--as-sculpt", "Take every edit since the bake as sculpting", [&] {
+        add_switch(command, "--as-sculpt", "The edits since the bake were made on the baked map", [&] {
             options.edits = Edits::as_sculpt;
         })->excludes(as_base);
     });
@@ -148,9 +155,12 @@ void SettingsFlags::add_to(CLI::App& command) {
              [&](const std::string& text) { bed = parse_in_range(text, 0, limits::bed); });
 }
 
-void SettingsFlags::apply(Settings& settings) const {
-    if (!config.empty()) settings = read_config(config);
-    settings.bed = bed.value_or(settings.bed);
+Overrides SettingsFlags::overrides() const {
+    Overrides result{.bed = bed};
+    if (config.empty()) return result;
+    const std::string text = read_text(config);
+    result.settings = within(config.string(), [&] { return parse_settings(text); });
+    return result;
 }
 
 void RoadFlags::add_to(CLI::App& command) {
@@ -160,7 +170,7 @@ void RoadFlags::add_to(CLI::App& command) {
             changes.emplace_back([=](RoadOptions& options) { options.*member = text; });
         });
     };
-    under_heading(command, "Roads", [&] {
+    under_heading(command, "Roads (a baked map remembers all but the files)", [&] {
         add_text(command, "--roads", "FILE", "Another file of roads; may be repeated",
                  [&](const std::string& text) { more.emplace_back(text); })
             ->take_all();
@@ -172,6 +182,8 @@ void RoadFlags::add_to(CLI::App& command) {
                  &RoadOptions::width_field);
         add_word("--groups", "PATTERN", "The groups of an OBJ to use, such as 'track*,pit'",
                  &RoadOptions::groups);
+        add_word("--layers", "PATTERN", "The layers of a GeoPackage to use, such as 'road*,pads'",
+                 &RoadOptions::layers);
         add_switch(command, "--drape", "Ignore the roads' own heights",
                    [&] { changes.emplace_back([](RoadOptions& options) { options.drape = true; }); });
         add_text(command, "--z-nodata", "V,...", "Heights that stand for unknown",

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "command.h"
-#include "pathground/maps/terrain.h"
+#include "pathground/options.h"
 
 /// The flags that several commands share.
 namespace pathground::cli {
@@ -19,6 +19,8 @@ CLI::Option* add_switch(CLI::App& command, const std::string& name, const std::s
 /// From `least` to `most` numbers, split by any of `separators`.
 std::vector<double> parse_numbers(const std::string& text, const char* separators, size_t least, size_t most);
 double parse_in_range(const std::string& text, double low, double high);
+
+CLI::Option* add_overwrite(CLI::App& command, bool& overwrite);
 
 struct RunFlags {
     bool quiet = false;
@@ -37,7 +39,7 @@ struct SettingsFlags {
     std::optional<double> bed;
 
     void add_to(CLI::App& command);
-    void apply(Settings& settings) const;
+    Overrides overrides() const;
 };
 
 /// --roads, and how to read roads.

@@ -4,7 +4,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "command.h"
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
 #include "pathground/system/transaction.h"
 #include "terminal.h"

@@ -1,12 +1,11 @@
-#include "pathground/bake/preview.h"
-
 #include "flags.h"
+#include "pathground/bake/bake.h"
 #include "terminal.h"
 
 namespace pathground::cli {
 namespace {
 
-struct Flags {
+struct PreviewFlags {
     PreviewRequest request;
     RunFlags run;
 };
@@ -14,7 +13,7 @@ struct Flags {
 }  // namespace
 
 Action define_preview(CLI::App& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<PreviewFlags>();
     PreviewRequest& request = flags->request;
     command.description("Draw the relief before and after, with roads, cut and fill, and warnings");
     command.footer("Example: pathground preview out.tif junction.png --window 120,340,200");
@@ -22,6 +21,7 @@ Action define_preview(CLI::App& command) {
     add_path(command, "OUT", request.picture, "The PNG to write")->required();
     add_text(command, "--window", "X0,Y0,X1,Y1", "Zoom to two corners, or to X,Y,METRES",
              [&](const std::string& text) { request.window = parse_numbers(text, ",", 3, 4); });
+    add_overwrite(command, request.overwrite);
     add_run_flags(command, flags->run);
     add_map_flags(command, request.open, true);
     return [flags] {

@@ -1,13 +1,12 @@
-#include "pathground/bake/restore.h"
-
 #include "flags.h"
-#include "pathground/core/error.h"
+#include "pathground/bake/bake.h"
+#include "pathground/core/fail.h"
 #include "terminal.h"
 
 namespace pathground::cli {
 namespace {
 
-struct Flags {
+struct RestoreFlags {
     RestoreRequest request;
     RunFlags run;
 };
@@ -23,7 +22,7 @@ Path the_bake_here(const Path& history) {
          bakes.size(), names);
 }
 
-ExitCode run(Flags& flags) {
+ExitCode run_restore(RestoreFlags& flags) {
     RestoreRequest& request = flags.request;
     request.progress = progress_bar(flags.run.quiet);
     if (request.baked.empty()) request.baked = the_bake_here(request.open.history);
@@ -32,6 +31,7 @@ ExitCode run(Flags& flags) {
     say(fmt::format("{}: {} given back{}", (request.output.empty() ? request.baked : request.output).string(),
                     counted(result.texels, "texel"),
                     result.maps > 1 ? " in " + counted(result.maps, "map") : ""));
+    say_damaged(result.damaged);
     if (result.kept_edits) say("  what was sculpted since the bake is kept");
     if (result.stays_finer)
         say("  the samples stay finer than the original's, which could not hold the sculpting");
@@ -41,18 +41,17 @@ ExitCode run(Flags& flags) {
 }  // namespace
 
 Action define_restore(CLI::App& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<RestoreFlags>();
     RestoreRequest& request = flags->request;
     command.description("Give back every height that a bake changed, and keep later sculpting");
     command.footer("Example: pathground restore out.tif");
     add_path(command, "BAKED", request.baked, "A baked map or folder (the one bake in this folder)");
     add_path(command, "OUT", request.output,
              "Where to write it (in place; the diff and restore files then go)");
-    add_switch(command, "--overwrite", "Replace an OUT that could not be made again",
-               [&] { request.overwrite = true; });
+    add_overwrite(command, request.overwrite);
     add_run_flags(command, flags->run);
     add_map_flags(command, request.open, true);
-    return [flags] { return run(*flags); };
+    return [flags] { return run_restore(*flags); };
 }
 
 }  // namespace pathground::cli

@@ -8,20 +8,21 @@
 namespace pathground::cli {
 namespace {
 
-struct Flags {
+struct StatusFlags {
     Path baked, report;
     OpenOptions open;
     SettingsFlags settings;
     RoadFlags roads;
     RunFlags run;
+    bool overwrite = false;
 };
 
-ExitCode run(const Flags& flags) {
-    Status found = status({flags.baked, flags.roads.paths(), flags.open,
-                           [&](Settings& settings) { flags.settings.apply(settings); },
-                           [&](RoadOptions& options) { flags.roads.apply(options); }});
+ExitCode run_status(const StatusFlags& flags) {
+    Overrides overrides = flags.settings.overrides();
+    overrides.road_options = [&](RoadOptions& options) { flags.roads.apply(options); };
+    Status found = status({flags.baked, flags.roads.paths(), flags.open, overrides});
     found.inputs.push_back(flags.settings.config);
-    if (!flags.report.empty()) write_report(flags.report, report_text(found), found.inputs);
+    if (!flags.report.empty()) write_report(flags.report, report_text(found), found.inputs, flags.overwrite);
 
     print(fmt::format("{}: {}", flags.baked.string(), found.is_stale() ? "stale" : "up to date"));
     print_some(found.ground.size(), [&](size_t i) {
@@ -37,23 +38,26 @@ ExitCode run(const Flags& flags) {
     });
     print_some(found.settings.size(),
                [&](size_t i) { return fmt::format("settings changed: {}", found.settings[i]); });
+    print_some(found.damaged.size(),
+               [&](size_t i) { return fmt::format("restore file damaged: {}", found.damaged[i]); });
     return found.is_stale() ? check_failed : done;
 }
 
 }  // namespace
 
 Action define_status(CLI::App& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<StatusFlags>();
     command.description("Say whether ground, roads or settings have changed since the bake, and where");
     command.footer("Example: pathground status out.tif roads.geojson");
     add_path(command, "BAKED", flags->baked, "A baked map or folder")->required();
     add_path(command, "ROADS", flags->roads.first, "The roads to compare with the bake's");
     flags->settings.add_to(command);
     add_path(command, "--report", flags->report, "Every change, as JSON");
+    add_overwrite(command, flags->overwrite);
     add_run_flags(command, flags->run);
     flags->roads.add_to(command);
     add_map_flags(command, flags->open, false);
-    return [flags] { return run(*flags); };
+    return [flags] { return run_status(*flags); };
 }
 
 }  // namespace pathground::cli

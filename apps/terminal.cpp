@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "pathground/system/posix.h"
 #include "pathground/core/text.h"
+#include "pathground/system/posix.h"
 
 namespace pathground::cli {
 namespace {
@@ -65,6 +65,11 @@ void say_warnings(std::span<const Warning> warnings, const Frame& frame) {
             say(fmt::format("warning: {}: {} more, no worse; --report lists them all", code,
                             with_commas(found.size() - each)));
     }
+}
+
+void say_damaged(std::span<const std::string> sections) {
+    for (const std::string& section : sections)
+        say(fmt::format("  a section was damaged, and no height is lost: {}", section));
 }
 
 std::string with_commas(uint64_t number) {

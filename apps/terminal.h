@@ -2,9 +2,10 @@
 
 #include <span>
 
+#include "pathground/core/error.h"
 #include "pathground/core/frame.h"
 #include "pathground/core/parallel.h"
-#include "pathground/core/warning.h"
+#include "pathground/options.h"
 
 /// Data goes to stdout, and all else to stderr. Nothing that a user named can act on the terminal.
 namespace pathground::cli {
@@ -22,6 +23,9 @@ Progress progress_bar(bool quiet);
 
 /// One line for each code, with its count and its worst case, and a few more cases if there is room.
 void say_warnings(std::span<const Warning> warnings, const Frame& frame);
+
+/// A line for each damaged section of a restore file that a command could do without.
+void say_damaged(std::span<const std::string> sections);
 
 /// "1 road", "7,158 roads".
 std::string counted(uint64_t count, std::string_view noun);

@@ -9,40 +9,40 @@
 namespace pathground::cli {
 namespace {
 
-struct Flags {
+struct VerifyFlags {
     VerifyRequest request;
     Path report;
     RunFlags run;
+    bool overwrite = false;
 };
 
-ExitCode run(Flags& flags) {
+ExitCode run_verify(VerifyFlags& flags) {
     flags.request.progress = progress_bar(flags.run.quiet);
-    const Verdict verdict = verify(flags.request);
-    if (!flags.report.empty()) write_report(flags.report, report_text(verdict), verdict.inputs);
+    const Verification found = verify(flags.request);
+    if (!flags.report.empty()) write_report(flags.report, report_text(found), found.inputs, flags.overwrite);
 
-    const auto place = [&](const Verdict::Finding& finding) {
-        return fmt::format("road {} at {}", in_quotes(finding.road),
-                           describe_place(verdict.frame, finding.clearance.at));
+    const auto place = [&](const Verification::Finding& finding) {
+        return fmt::format("road {} at {}", in_quotes(finding.road), describe_place(found.frame, finding.at));
     };
-    if (std::isfinite(verdict.least.metres))
-        print(fmt::format("clearance {:.4f} m, for a bed of {:g} m: {}", verdict.least.metres, verdict.bed,
-                          verdict.failures.empty() ? "ok" : "the promise is broken"));
+    if (std::isfinite(found.least_clearance))
+        print(fmt::format("clearance {:.4f} m, for a bed of {:g} m: {}", found.least_clearance, found.bed,
+                          found.failures.empty() ? "ok" : "the promise is broken"));
     else
         print("no road lies over the ground: ok");
-    print_some(verdict.failures.size(), [&](size_t i) {
-        return fmt::format("failure: {}: clearance {:.4f} m", place(verdict.failures[i]),
-                           verdict.failures[i].clearance.metres);
+    print_some(found.failures.size(), [&](size_t i) {
+        return fmt::format("failure: {}: clearance {:.4f} m", place(found.failures[i]),
+                           found.failures[i].clearance);
     });
-    print_some(verdict.exempt.size(), [&](size_t i) {
-        return fmt::format("exempt: {}: {}", name_of(verdict.exempt[i].exemption), place(verdict.exempt[i]));
+    print_some(found.exempt.size(), [&](size_t i) {
+        return fmt::format("exempt: {}: {}", found.exempt[i].exemption, place(found.exempt[i]));
     });
-    return verdict.failures.empty() ? done : check_failed;
+    return found.failures.empty() ? done : check_failed;
 }
 
 }  // namespace
 
 Action define_verify(CLI::App& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<VerifyFlags>();
     VerifyRequest& request = flags->request;
     command.description("Measure, on the file as written, that the ground stays under the roads");
     command.footer("Example: pathground verify out.tif --report verify.json");
@@ -53,9 +53,10 @@ Action define_verify(CLI::App& command) {
     add_text(command, "--groups", "PATTERN", "The groups of the OBJ to use",
              [&](const std::string& text) { request.groups = text; });
     add_path(command, "--report", flags->report, "Every failure and exemption, as JSON");
+    add_overwrite(command, flags->overwrite);
     add_run_flags(command, flags->run);
     add_map_flags(command, request.open, false);
-    return [flags] { return run(*flags); };
+    return [flags] { return run_verify(*flags); };
 }
 
 }  // namespace pathground::cli

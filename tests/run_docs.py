@@ -1,4 +1,4 @@
-"""Runs the manual: every ```sh block, page by page, on stand-ins for the files that a reader would bring.
+"""Runs the manual: every ```sh and ```python block, page by page, on stand-ins for the files that a reader would bring.
 
 A ```json block that follows "<!-- file: NAME -->" is saved under that name first, and checked against its schema.
 Blocks that install or build are marked ```bash, and are not run.
@@ -59,6 +59,8 @@ def run_page(page: Path, folder: Path) -> int:
             print(f"--- {page.name}\n{body}", flush=True)
             shell(body, folder)
             count += 1
+        elif language == "python" and "--no-python" not in sys.argv:
+            subprocess.run([sys.executable, "-c", body], cwd=folder, check=True)
     return count
 
 

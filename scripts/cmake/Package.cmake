@@ -2,20 +2,20 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/pathground)
-install(TARGETS pathground_program)
-install(TARGETS pathground EXPORT pathgroundTargets)
+install(TARGETS pathground_core EXPORT pathgroundTargets FILE_SET HEADERS)
+if(PATHGROUND_FILES)
+  install(TARGETS pathground EXPORT pathgroundTargets FILE_SET HEADERS)
+  install(TARGETS pathground_program)
+  install(FILES ${PROJECT_BINARY_DIR}/apps/pathground.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/apps/pathground.bash
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME pathground)
+  install(FILES ${PROJECT_BINARY_DIR}/apps/_pathground DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+endif()
 install(EXPORT pathgroundTargets NAMESPACE pathground:: DESTINATION ${package_dir})
-# The headers that wrap another library are the library's own business.
-install(DIRECTORY lib/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pathground FILES_MATCHING PATTERN "*.h"
-        REGEX "/(canvas|gdal|gdal_reader|gltf_library|osm_driver|tiff_file)\\.h$" EXCLUDE)
 write_basic_package_version_file(pathgroundConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES scripts/cmake/pathgroundConfig.cmake scripts/cmake/Dependencies.cmake
-              ${PROJECT_BINARY_DIR}/pathgroundConfigVersion.cmake DESTINATION ${package_dir})
+install(FILES scripts/cmake/pathgroundConfig.cmake ${PROJECT_BINARY_DIR}/pathgroundConfigVersion.cmake
+        DESTINATION ${package_dir})
 
-install(FILES ${PROJECT_BINARY_DIR}/apps/pathground.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${PROJECT_BINARY_DIR}/apps/pathground.bash
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME pathground)
-install(FILES ${PROJECT_BINARY_DIR}/apps/_pathground DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/pathground)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
@@ -27,9 +27,6 @@ set(CPACK_PACKAGE_DESCRIPTION "The ground never comes through a road, and every 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What a program that links the static library needs as well.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libcairo2-dev, libdeflate-dev, libfmt-dev, libgdal-dev, libgeos-dev, libhwy-dev, libisal-dev, \
-libopenexr-dev, libpng-dev, libtbb-dev, libtiff-dev, libutf8proc-dev, libxxhash-dev, libzstd-dev, \
-nlohmann-json3-dev, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS python3-numpy)
 include(CPack)

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "pathground/core/parallel.h"
-#include "pathground/system/posix.h"
 #include "pathground/ground/ground.h"
 #include "pathground/ground/shapes.h"
+#include "pathground/system/posix.h"
 #include "worlds/world.h"
 
 namespace pathground {
@@ -55,7 +55,11 @@ void run(uint64_t seed) {
     Ground ground = ground_of(recipe);
     const auto [designing, designing_tenfold] = time_designs(recipe, ground);
     std::vector<Footprint> all = design(worlds::roads(recipe), ground.site()).footprints;
-    const double conforming = best_of(3, [&] { ground.conform(all, all); });
+    double conforming = infinity;
+    for (int run = 0; run < 3; ++run) {
+        ground.restore();
+        conforming = std::min(conforming, seconds_for([&] { ground.conform(all, all); }));
+    }
 
     all.emplace_back();
     const int drags = 50;

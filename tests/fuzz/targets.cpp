@@ -1,16 +1,20 @@
 #include "fuzz/targets.h"
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
+#include "pathground/evidence/remains.h"
+#include "pathground/ground/memory_store.h"
 #include "pathground/history/bytes.h"
 #include "pathground/history/imprint.h"
 #include "pathground/history/restore_file.h"
-#include "pathground/roads/config.h"
-#include "pathground/roads/interpret.h"
-#include "pathground/readers/place.h"
-#include "pathground/roads/read_json.h"
 #include "pathground/readers/read_obj.h"
+#include "pathground/roads/check.h"
+#include "pathground/roads/config.h"
+#include "pathground/roads/digest.h"
+#include "pathground/roads/interpret.h"
+#include "pathground/roads/place.h"
+#include "pathground/roads/read_json.h"
 #include "pathground/roads/tags.h"
+#include "pathground/system/files.h"
 #include "support/ground.h"
 
 namespace pathground::fuzz {
@@ -70,13 +74,14 @@ void roads(std::string_view input) {
     unless_refused([&] {
         Network network;
         if (input.starts_with('{')) {
-            FeatureFile file = parse_json_roads(input, {});
+            FeatureFile file = features_in(parse_road_text(input), {});
             place_features(file, frame, {});
             interpret(file, frame, settings, {}, network);
         } else {
             for (Footprint& surface : parse_obj(input, frame, {"mesh"}, ""))
                 network.meshes.push_back({std::move(surface), ""});
         }
+        require_sound(network);
         require_on_map(network, frame);
         digest(network, frame.grid.cell);
         require_promise(design(network, test::site_on(frame.grid, base), true).footprints, frame.grid, base,
@@ -96,7 +101,8 @@ void tags(std::string_view input) {
             "a length is not finite");
     for (const auto& [key, value] : parse_other_tags(input))
         require(key.size() + value.size() <= input.size(), "a tag grew");
-    role_from_tags(input, input);
+    is_bridge(input);
+    is_tunnel(input);
     material_from_surface(input);
 }
 
@@ -105,11 +111,17 @@ void record(std::string_view input) {
     const ByteView rest = bytes_of(input.substr(1));
     unless_refused([&] {
         ByteWriter wrapped;
+        MemoryHistory history;
+        history.blocks.resize(2);
+        std::vector<Extent> extents;
         switch (input[0]) {
-            case 'm': parse_manifest(input.substr(1)); break;
-            case 'b': decode_entries(pack(rest)); break;
+            case 'w': RestoreFile(source_of(rest)).footprints(); break;
+            case 'i': decode_index(pack(rest), history, extents); break;
+            case 's': decode_setup(pack(rest), history.manifest); break;
+            case 'r': decode_roads(pack(rest), history.manifest); break;
+            case 'c': decode_cache(pack(rest), history); break;
             case 'f':
-                wrapped.value(uint64_t{1});
+                wrapped.values(uint64_t{1});
                 wrapped.list(pack(rest));
                 decode_footprints(wrapped.bytes);
                 break;
@@ -123,7 +135,9 @@ void record(std::string_view input) {
                 for (const SampleType type :
                      {SampleType::uint8, SampleType::int16, SampleType::float32, SampleType::int64})
                     unless_refused([&] {
-                        undo_edits(wrapped.bytes, Samples({0, 0, 8, 8}, sample_size(type)), {type});
+                        const Window block{0, 0, 8, 8};
+                        take_out(unpack_imprint(wrapped.bytes, block.size(), sample_size(type)),
+                                 Samples(block, sample_size(type)), block, {type}, {});
                     });
                 break;
             default: decode_footprints(rest);

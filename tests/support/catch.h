@@ -7,11 +7,25 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <optional>
 #include <string>
+
+#include "pathground/core/error.h"
 
 namespace pathground::test {
 
 inline auto near(double value, double margin) { return Catch::Matchers::WithinAbs(value, margin); }
+
+/// The code of the Error that `work` throws, if it does.
+template <class Work>
+std::optional<ErrorCode> refusal_of(Work&& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.code;
+    }
+    return std::nullopt;
+}
 
 inline auto mentions(const std::string& text) {
 #if CATCH_VERSION_MAJOR >= 3

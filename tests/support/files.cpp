@@ -183,6 +183,12 @@ void write_world_on_the_globe() {
         "geometry": {"type": "LineString", "coordinates": [[14.999, 47.0], [15.0, 47.0003], [15.001, 47.0001]]}}]})");
 }
 
+void edit_in_place(const Path& path, const std::function<void(Heights&)>& edit) {
+    Raster raster = read_raster(path);
+    edit(raster.samples);
+    write_raster(path, raster);
+}
+
 Path fixture(const Path& name) { return Path(PATHGROUND_SOURCE_DIR) / "tests/fixtures" / name; }
 
 }  // namespace pathground::test

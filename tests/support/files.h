@@ -4,6 +4,7 @@
 
 #include "pathground/bake/bake.h"
 #include "pathground/core/json.h"
+#include "pathground/system/posix.h"
 #include "support/ground.h"
 
 /// Files and processes, for tests. Rasters go through GDAL's own reader and writer, and not pathground's.
@@ -85,6 +86,8 @@ void write_small_world(int cols = 100, int rows = 80);
 
 /// Makes in.tif at 15 E, 47 N, and roads.geojson with one track on it in longitude and latitude.
 void write_world_on_the_globe();
+
+void edit_in_place(const Path& path, const std::function<void(Heights&)>& edit);
 
 Path fixture(const Path& name);
 

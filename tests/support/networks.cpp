@@ -1,14 +1,14 @@
 #include "support/networks.h"
 
 #include "pathground/roads/interpret.h"
-#include "pathground/readers/place.h"
+#include "pathground/roads/place.h"
 #include "pathground/roads/read_json.h"
 
 namespace pathground::test {
 
 Network network_from(std::string_view json) {
     Network network;
-    FeatureFile file = parse_json_roads(json, {});
+    FeatureFile file = features_in(parse_road_text(json), {});
     place_features(file, {}, {});
     interpret(file, {}, default_settings(), {}, network);
     return network;

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "pathground/core/grid.h"
-#include "pathground/system/posix.h"
 #include "pathground/roads/network.h"
+#include "pathground/system/posix.h"
 
 /// Seeded worlds for tests, benchmarks and the sample: fractal ground, and a connected, winding network in
 /// all four tiers. The same seed gives the same world on any machine.

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "pathground/core/parallel.h"
-#include "pathground/system/posix.h"
 #include "pathground/core/text.h"
+#include "pathground/system/posix.h"
 #include "support/catch.h"
 
 namespace pathground::test {

@@ -93,7 +93,7 @@ TEST_CASE("heights of 0 count as none over ground that is not, and a far height 
     CHECK(deepest(baked, "a") < 2);
     CHECK_THROWS_WITH(bake_in_memory(R"({"roads": [{"id": "sky", "points": [[10, 40, 50], [90, 40, 400]]}]})",
                                      {100, 80}, hills),
-                      mentions("\"sky\"") && mentions("400.0") && mentions("--drape"));
+                      mentions("\"sky\"") && mentions("400.0") && mentions("above the ground"));
 }
 
 TEST_CASE("a spline passes through its points, and a closed one has no seam", "[design]") {

@@ -1,4 +1,5 @@
 #include "pathground/solve/least_cost.h"
+
 #include "support/catch.h"
 #include "support/ground.h"
 
@@ -50,6 +51,18 @@ TEST_CASE("the least cost is where the terms' pulls cancel, on any tangle of cha
         const auto [least, most] = std::minmax_element(slope.begin(), slope.end());
         REQUIRE(std::max(-*least, *most) < 1e-6);
     }
+}
+
+TEST_CASE("a solve that breaks down, or runs out of rounds, is an error", "[solve]") {
+    Cost singular(3, 1);
+    singular.add(0, {{0, {1, -1, 0}}, 2, 2, 1}, 0);
+    CHECK(refusal_of([&] { least_cost(singular, false); }) == ErrorCode::no_convergence);
+
+    Cost limited(3, 1);
+    for (uint32_t i = 0; i < 3; ++i) limited.wishes.curvature.add(i, i, 1);
+    limited.add(0, {{0, {1, 0, 0}}, 1, 2, 1000}, 0);
+    CHECK(refusal_of([&] { least_cost(limited, false, 0); }) == ErrorCode::no_convergence);
+    CHECK_THAT(least_cost(limited, false)[0], near(1000.0 / 1001, 1e-9));
 }
 
 }  // namespace pathground::test

@@ -232,4 +232,34 @@ TEST_CASE("a map on the globe keeps north at its first row, in the mesh for Godo
     }
 }
 
+TEST_CASE("the mesh and the masks lie on the terrain as each engine imports it", "[level]") {
+    const std::string engine =
+        GENERATE("--engine unity", "--axes unity", "--engine terrain3d", "--axes unreal");
+    // No place of its own; north up; and turned on the globe.
+    const auto transform = GENERATE(values<std::optional<std::array<double, 6>>>(
+        {std::nullopt, {{9e5, 1, 0, 5e6, 0, -1}}, {{9e5, 0.6, 0.8, 5e6, 0.8, -0.6}}}));
+    CAPTURE(engine, transform.has_value());
+    const Scratch scratch;
+    write_raster("in.tif", {Heights({0, 0, 257, 257}, 10), "Float32", transform});
+    const auto t = transform.value_or(std::array<double, 6>{-0.5, 1, 0, -0.5, 0, 1});
+    const Affine to_map{{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
+    const Vec2 from = to_map({20.5, 30.5}), to = to_map({60.5, 30.5});
+    write_file("roads.geojson",
+               fmt::format(R"({{"type": "LineString", "coordinates": [[{}, {}], [{}, {}]]}})", from.x, from.y,
+                           to.x, to.y));
+    succeed("conform in.tif roads.geojson out.r32 --mesh m.glb --masks m.png " + engine);
+
+    // The road's middle is at column 40 and row 30. Unity takes a map whose rows run south flipped, and
+    // negates X.
+    const bool is_unity = engine.ends_with("unity");
+    const double row = is_unity && transform ? 256 - 30 : 30, centre = transform ? 128 : 0;
+    const Json box = Glb("m.glb").json["accessors"][0];
+    const auto middle = [&](size_t axis) {
+        return (box["min"][axis].get<double>() + box["max"][axis].get<double>()) / 2;
+    };
+    CHECK_THAT(middle(0) * (is_unity ? -1 : 1), near(40 - centre, 1e-3));
+    CHECK_THAT(middle(2), near(row - centre, 1e-3));
+    CHECK(read_raster("m.asphalt.png").samples(40, static_cast<int>(is_unity ? 256 - row : row)) == 255);
+}
+
 }  // namespace pathground::test

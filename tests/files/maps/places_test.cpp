@@ -45,7 +45,8 @@ TEST_CASE("a spline from an editor lines up with that editor's heightmap", "[pla
     const Scratch scratch;
     write_raw16("in.raw", Heights({0, 0, 65, 65}, ground));
     write_file("roads.json",
-               fmt::format(R"({{"roads": [{{"points": {}, "width": 6, "bank": 10}}]}})", points));
+               fmt::format(R"({{"roads": [{{"points": {}, "width": {}, "bank": 10}}]}})", points,
+                           std::string_view(flags).starts_with("--engine unreal") ? 600 : 6));
     succeed(fmt::format("conform in.raw roads.json out.raw --cell 2 --mesh roads.obj {}", flags));
     const Heights baked = read_raw16("out.raw", 65);
     const auto rise = [&, level = ground, metres = step](int col, int row) {

@@ -3,8 +3,6 @@
 #include <ImfInputFile.h>
 #include <fmt/format.h>
 
-#include "pathground/bake/restore.h"
-#include "pathground/bake/verify.h"
 #include "pathground/core/text.h"
 #include "pathground/raster/tiff_codec.h"
 #include "support/catch.h"
@@ -48,7 +46,7 @@ TEST_CASE("a GeoTIFF of any type, layout and codec keeps them, keeps the promise
     };
     CHECK((facts(baked) == facts(input)));
     CHECK(baked.samples(45, 230) == 9);
-    CHECK_THAT(verify({"out.tif"}).least.metres, near(0.05, 1e-3));
+    CHECK_THAT(verify({"out.tif"}).least_clearance, near(0.05, 1e-3));
     double error = 0;
     for (size_t i = 0; i < diff.samples.values.size(); ++i)
         error = std::max(error, std::abs((baked.samples.values[i] - input.samples.values[i]) * scale -

@@ -2,16 +2,11 @@
 #include <tiffio.h>
 
 #include "support/catch.h"
+#include "support/checks.h"
 #include "support/files.h"
 
 namespace pathground::test {
 namespace {
-
-void require_shell(const std::string& command) {
-    const Outcome outcome = shell(command);
-    CAPTURE(command, outcome.err);
-    REQUIRE(outcome.code == 0);
-}
 
 std::string refusal(const std::string& map) {
     const auto before = snapshot();
@@ -27,11 +22,11 @@ TEST_CASE("a map whose mask, orientation or packing a bake would misread is refu
     const Scratch scratch;
     write_small_world();
     require_shell(
-        "gdal_translate --config GDAL_TIFF_INTERNAL_MASK NO -mask 1 in.tif masked.tif && "
+        "gdal_translate -b 1 -b 1 in.tif bands.tif && "
         "gdal_translate -mo NODATA_VALUES=0 in.tif listed.tif && "
         "gdal_translate -of ENVI in.tif packed.img && gzip <packed.img >gz && mv gz packed.img && "
         "echo 'file compression = 1' >>packed.hdr && rm packed.img.aux.xml -f");
-    CHECK_THAT(refusal("masked.tif"), mentions("mask"));
+    CHECK_THAT(refusal("bands.tif"), mentions("bands"));
     CHECK_THAT(refusal("listed.tif"), mentions("mask"));
     CHECK_THAT(refusal("packed.img"), mentions("compressed"));
 

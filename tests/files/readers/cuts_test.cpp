@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/system/files.h"
 #include "support/catch.h"
 #include "support/exr.h"

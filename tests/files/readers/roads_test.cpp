@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "pathground/core/text.h"
-#include "pathground/roads/config.h"
+#include "pathground/maps/map_store.h"
 #include "pathground/readers/read.h"
-#include "pathground/roads/read_json.h"
 #include "pathground/readers/read_obj.h"
+#include "pathground/roads/config.h"
+#include "pathground/roads/read_json.h"
 #include "pathground/roads/tags.h"
-#include "pathground/maps/world.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/networks.h"
@@ -223,8 +223,8 @@ TEST_CASE("ids, lists and long names survive a conversion by ogr2ogr, and a spoi
             "geometry": {{"type": "LineString", "coordinates": [[14.999, 47.0], [15.001, 47.0]]}}}})",
                                               properties));
         REQUIRE(shell("ogr2ogr -dsco GPX_USE_EXTENSIONS=YES " + output + " own.geojson").code == 0);
-        const World world("in.tif", {});
-        return read_roads(load_roads({output}, {}), world.frame, default_settings(), {}).roads.at(0);
+        return read_roads(load_roads({output}), open_maps("in.tif", {}).frame(), default_settings(), {})
+            .roads.at(0);
     };
     const Road packaged = convert(R"("id": 42, "width": [6.5, 9.5])", "a.gpkg");
     CHECK(packaged.id == "42");

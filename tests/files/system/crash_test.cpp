@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "pathground/bake/restore.h"
 #include "pathground/system/transaction.h"
 #include "support/catch.h"
 #include "support/files.h"
@@ -69,7 +68,7 @@ TEST_CASE("a command that is killed, interrupted or out of disk at any step leav
         // do.
         if (fault == "kill" || (fault == "full" && finished) ||
             outcome.err.find("the next command") != std::string::npos)
-            settle(map);
+            recover(map);
         const Files found = snapshot();
         CAPTURE(differences(found, before), differences(found, after));
         REQUIRE((found == after || (found == before && !finished)));

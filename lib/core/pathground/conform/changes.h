@@ -7,14 +7,6 @@
 
 namespace pathground {
 
-/// A part of a terrain whose drawn ground and collision an engine must rebuild.
-struct ChangedTile {
-    size_t terrain = 0;
-    Window window;  ///< In the terrain's own texels.
-
-    friend auto operator<=>(const ChangedTile&, const ChangedTile&) = default;
-};
-
 /// Collects the tiles that hold a changed texel, or share a cell with one.
 class ChangeFinder {
 public:

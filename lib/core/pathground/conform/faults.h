@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pathground/conform/measure.h"
-#include "pathground/core/warning.h"
+#include "pathground/core/error.h"
 
 namespace pathground {
 

@@ -1,6 +1,9 @@
 #include "pathground/core/footprint.h"
 
+#include "pathground/core/fail.h"
 #include "pathground/core/hash.h"
+#include "pathground/core/limits.h"
+#include "pathground/core/text.h"
 
 namespace pathground {
 
@@ -25,6 +28,32 @@ double reach(const Footprint& footprint, Vec2 cell) {
     if (footprint.role == Role::protect) return std::max(lowering, works.falloff);
     if (footprint.role != Role::ground) return lowering;
     return std::max(lowering, held_shoulder(footprint, cell) + std::max(works.falloff, works.max_falloff));
+}
+
+void require_sound(const Footprint& footprint) {
+    const auto require = [&](bool holds, const char* otherwise) {
+        if (!holds) fail("the footprint {} {}", in_quotes(footprint.name), otherwise);
+    };
+    const auto is_vertex = [&](uint32_t index) { return index < footprint.vertices.size(); };
+    const auto is_length = [](double metres) { return metres >= 0 && metres <= 4 * limits::width; };
+    // Plan metres may be a map's degrees, or its cells of 100 km, times the limit on coordinates.
+    const auto is_finite = [](Vec3 p) { return std::abs(p.x) + std::abs(p.y) + std::abs(p.z) <= 1e18; };
+    const Earthworks& works = footprint.earthworks;
+
+    require(footprint.role <= Role::protect, "has no known role");
+    require(std::all_of(footprint.vertices.begin(), footprint.vertices.end(), is_finite),
+            "has a vertex that is not finite");
+    for (const auto& [a, b, c] : footprint.triangles)
+        require(is_vertex(a) && is_vertex(b) && is_vertex(c), "has a triangle that names no vertex of it");
+    for (const auto& [a, b] : footprint.seams)
+        require(is_vertex(a) && is_vertex(b), "has a seam that names no vertex of it");
+    require(footprint.along.empty() || 2 * footprint.along.size() == footprint.vertices.size(),
+            "needs one distance along it for each pair of vertices, or none");
+    require(is_length(works.shoulder) && is_length(works.falloff) && is_length(works.max_falloff) &&
+                footprint.width >= 0,
+            "has a width, shoulder or falloff that is negative or past its limit");
+    require(works.cut_slope > 0 && works.fill_slope > 0 && std::isfinite(works.cut_slope + works.fill_slope),
+            "needs slopes that are positive and finite");
 }
 
 uint64_t content_hash(const Footprint& footprint) {

@@ -52,6 +52,9 @@ double held_shoulder(const Footprint& footprint, Vec2 cell);
 /// How far from its triangles a footprint can change a texel.
 double reach(const Footprint& footprint, Vec2 cell);
 
+/// Fails, with its name, unless every index is in range and every number is finite and within its limits.
+void require_sound(const Footprint& footprint);
+
 /// Equal for footprints that are equal.
 uint64_t content_hash(const Footprint& footprint);
 

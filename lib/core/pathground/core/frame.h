@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "pathground/core/grid.h"
@@ -20,6 +21,7 @@ struct Frame {
     bool in_degrees = false;
     double height_unit = 1;  ///< Metres in the map's unit of height.
     Axes axes = Axes::map;
+    bool is_georeferenced = false;  ///< The map's own file says where it lies, so its y is north.
 
     Vec2 to_plan(Vec2 map) const {
         const Vec2 texel = texel_to_map.solve(map);
@@ -32,7 +34,9 @@ struct Frame {
     /// Whether a driver's left is on the right in plan. Seen from above, a north-up map's rows run the
     /// wrong way for that, and so do Godot's z and Unreal's y.
     bool mirrored() const {
-        return (texel_to_map.determinant() < 0) != (axes == Axes::godot || axes == Axes::unreal);
+        const bool runs_south = texel_to_map.determinant() < 0;
+        return (runs_south && is_georeferenced) ||
+               runs_south != (axes == Axes::godot || axes == Axes::unreal);
     }
 };
 
@@ -45,9 +49,21 @@ inline Vec3 user_to_map(Axes axes, Vec3 p) {
     const double units = user_units(axes);
     return is_y_up(axes) ? Vec3{p.x, p.z, p.y} : Vec3{p.x / units, p.y / units, p.z / units};
 }
-inline Vec3 map_to_user(Axes axes, Vec3 p) {
-    return is_y_up(axes) ? Vec3{p.x, p.z, p.y} : p * user_units(axes);
+/// Metres in the height that `user_to_map` gives. An engine's world is metric, whatever the map's unit.
+inline double user_height_unit(const Frame& frame) { return frame.axes == Axes::map ? frame.height_unit : 1; }
+
+inline Vec3 user_to_plan(const Frame& frame, Vec3 p) {
+    const Vec3 map = user_to_map(frame.axes, p);
+    return at_height(frame.to_plan(plan(map)), map.z * user_height_unit(frame));
 }
+inline Vec3 plan_to_user(const Frame& frame, Vec3 p) {
+    const Vec3 map = at_height(frame.to_map(plan(p)), p.z / user_height_unit(frame));
+    return is_y_up(frame.axes) ? Vec3{map.x, map.z, map.y} : map * user_units(frame.axes);
+}
+
+/// On a map in degrees, shifts the longitudes of a line by whole turns, so that it runs on unbroken and lies
+/// as near to the map as it can.
+void wrap_longitudes(const Frame& frame, std::span<Vec2> line);
 
 /// A place without a height: the two level axes, in the user's units.
 inline Vec2 user_to_plan(const Frame& frame, Vec2 p) {

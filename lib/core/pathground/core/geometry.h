@@ -8,6 +8,7 @@
 #include <limits>
 #include <numbers>
 #include <optional>
+#include <vector>
 
 namespace pathground {
 
@@ -17,6 +18,7 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double pi = std::numbers::pi;
 
 inline bool known(double value) { return !std::isnan(value); }
+inline bool is_same_height(double a, double b) { return a == b || (!known(a) && !known(b)); }
 inline double radians(double angle) { return angle * pi / 180; }
 inline double degrees(double angle) { return angle * 180 / pi; }
 
@@ -160,6 +162,9 @@ struct Affine {
     }
     friend bool operator==(const Affine&, const Affine&) = default;
 };
+
+/// A closed line, without its first point repeated.
+using Ring = std::vector<Vec2>;
 
 /// Indices of three vertices, anticlockwise in plan.
 using Triangle = std::array<uint32_t, 3>;

@@ -39,6 +39,14 @@ inline Window hull(const Window& a, const Window& b) {
     return {col, row, std::max(a.end_col(), b.end_col()) - col, std::max(a.end_row(), b.end_row()) - row};
 }
 
+/// A part of a terrain whose drawn ground and collision an engine must rebuild.
+struct ChangedTile {
+    size_t terrain = 0;
+    Window window;  ///< In the terrain's own texels.
+
+    friend auto operator<=>(const ChangedTile&, const ChangedTile&) = default;
+};
+
 /// A window cut into tiles, numbered row by row. The last of each row and column may be smaller.
 struct Tiling {
     Window whole;
@@ -118,6 +126,7 @@ using Heights = Tile<double>;
 template <class Height>
 double bilinear(const Grid& grid, Vec2 p, Height&& height) {
     const Vec2 texel = grid.texel(p);
+    if (!known(texel.x) || !known(texel.y)) return unknown;
     const double x = std::clamp(texel.x, 0.0, grid.cols - 1.0), y = std::clamp(texel.y, 0.0, grid.rows - 1.0);
     const int col = floor_int(x), row = floor_int(y);
     const auto along = [&](int r) {

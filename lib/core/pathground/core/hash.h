@@ -7,10 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "pathground/core/storage.h"
+
 namespace pathground {
 
-using Bytes = std::vector<std::byte>;
-using ByteView = std::span<const std::byte>;
+inline ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+inline std::string_view text_of(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 /// XXH3. Pass an earlier hash as `seed` to chain several.
 uint64_t hash_bytes(ByteView bytes, uint64_t seed = 0);

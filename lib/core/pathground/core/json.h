@@ -11,9 +11,12 @@ namespace pathground {
 
 using Json = nlohmann::json;
 
-/// Parses text within limits::json_depth. The bare NaN and Infinity that Python writes become text, so
-/// that whoever reads the value can say which road it is in.
+/// Parses text within limits::json_depth, with any comments. The bare NaN and Infinity that Python writes
+/// become text, so that whoever reads the value can say which road it is in.
 Json parse_json(std::string_view text);
+
+/// Fails if an object gives one key twice, since parsing would keep the last and drop the first.
+void require_no_repeated_keys(std::string_view text);
 
 /// The member whose folded name is `key`, unless it is missing, null or blank.
 const Json* member(const Json& object, std::string_view key);

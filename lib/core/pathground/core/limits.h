@@ -15,6 +15,8 @@ inline constexpr double length = 50'000'000;
 inline constexpr uint64_t meetings = 10'000'000;
 /// Metres, for widths, radii, shoulders and falloffs.
 inline constexpr double width = 1000;
+/// Metres. Where widths are centimetres, a smaller one was meant as metres.
+inline constexpr double narrowest_in_centimetres = 0.2;
 inline constexpr double bank = 80;
 inline constexpr double bed = 100;
 /// Metres between an authored road and the ground, outside bridges and tunnels.

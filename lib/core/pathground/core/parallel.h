@@ -40,7 +40,4 @@ auto parallel_concat(size_t count, Work&& work) {
 /// items are in flight, which bounds memory.
 void ordered_pipeline(size_t count, const std::function<std::function<void()>(size_t)>& work);
 
-/// Told how far a long step has come. It is called from one thread at a time.
-using Progress = std::function<void(const char* step, size_t done, size_t total)>;
-
 }  // namespace pathground

@@ -5,6 +5,8 @@
 
 #include <geos_c.h>
 
+#include "pathground/core/fail.h"
+
 namespace pathground {
 namespace {
 
@@ -32,6 +34,45 @@ Geometry make_polygon(std::span<const Ring> rings) {
                                              static_cast<unsigned>(parts.size() - 1)));
 }
 
+Ring ring_of(const GEOSGeometry* line) {
+    const GEOSCoordSequence* points = GEOSGeom_getCoordSeq_r(geos(), line);
+    unsigned size = 0;
+    GEOSCoordSeq_getSize_r(geos(), points, &size);
+    Ring ring(size > 0 ? size - 1 : 0);
+    for (unsigned i = 0; i < ring.size(); ++i)
+        GEOSCoordSeq_getXY_r(geos(), points, i, &ring[i].x, &ring[i].y);
+    return ring;
+}
+
+/// GEOS joins holes to their outline before it triangulates, and fails at that for many valid polygons. A cut
+/// through the middle hole opens it, and leaves half of the others on each side.
+void cut_through_holes(const GEOSGeometry* shape, std::vector<Ring>& pieces) {
+    if (GEOSGeomTypeId_r(geos(), shape) != GEOS_POLYGON) {
+        const bool has_parts = GEOSGeomTypeId_r(geos(), shape) >= GEOS_MULTIPOLYGON;
+        for (int i = 0; has_parts && i < GEOSGetNumGeometries_r(geos(), shape); ++i)
+            cut_through_holes(GEOSGetGeometryN_r(geos(), shape, i), pieces);
+        return;
+    }
+    Ring outline = ring_of(GEOSGetExteriorRing_r(geos(), shape));
+    std::vector<double> middles;
+    for (int i = 0; i < GEOSGetNumInteriorRings_r(geos(), shape); ++i) {
+        const Box hole = bounds(ring_of(GEOSGetInteriorRingN_r(geos(), shape, i)));
+        const double middle = mix(hole.low.x, hole.high.x, 0.5);
+        if (middle > hole.low.x && middle < hole.high.x) middles.push_back(middle);
+    }
+    if (middles.empty()) return pieces.push_back(std::move(outline));
+
+    std::sort(middles.begin(), middles.end());
+    const Box box = bounds(outline).grown(1);
+    for (const double side : {box.low.x, box.high.x}) {
+        const double cut = middles[middles.size() / 2];
+        const Ring half{{cut, box.low.y}, {side, box.low.y}, {side, box.high.y}, {cut, box.high.y}};
+        const Geometry part(GEOSIntersection_r(geos(), shape, make_polygon({&half, 1}).get()));
+        if (!part) fail("a polygon could not be cut through its holes; simplify it");
+        cut_through_holes(part.get(), pieces);
+    }
+}
+
 template <class Visit>
 void each_side(std::span<const Ring> rings, Visit&& visit) {
     for (const Ring& ring : rings)
@@ -40,23 +81,31 @@ void each_side(std::span<const Ring> rings, Visit&& visit) {
 
 }  // namespace
 
-std::optional<std::vector<Triangle>> triangulate(std::span<const Ring> rings) {
+bool is_valid_polygon(std::span<const Ring> rings) {
     if (rings.empty() || std::any_of(rings.begin(), rings.end(), [](const Ring& r) { return r.size() < 3; }))
-        return std::nullopt;
+        return false;
     const Geometry polygon = make_polygon(rings);
+    return polygon && GEOSisValid_r(geos(), polygon.get()) == 1;
+}
+
+std::vector<Ring> without_holes(std::span<const Ring> rings) {
+    std::vector<Ring> pieces;
+    cut_through_holes(make_polygon(rings).get(), pieces);
+    return pieces;
+}
+
+std::optional<std::vector<Triangle>> triangulate(const Ring& ring) {
+    if (ring.size() < 3) return std::nullopt;
+    const Geometry polygon = make_polygon({&ring, 1});
     if (!polygon || GEOSisValid_r(geos(), polygon.get()) != 1) return std::nullopt;
     const Geometry pieces(GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()));
     if (!pieces) return std::nullopt;
 
     std::map<Vec2, uint32_t> index;
-    uint32_t count = 0;
-    each_side(rings, [&](Vec2 p, Vec2) { index.emplace(p, count++); });
+    for (uint32_t i = 0; i < ring.size(); ++i) index.emplace(ring[i], i);
     std::vector<Triangle> triangles;
     for (int i = 0; i < GEOSGetNumGeometries_r(geos(), pieces.get()); ++i) {
-        const GEOSCoordSequence* points = GEOSGeom_getCoordSeq_r(
-            geos(), GEOSGetExteriorRing_r(geos(), GEOSGetGeometryN_r(geos(), pieces.get(), i)));
-        std::array<Vec2, 3> p;
-        for (unsigned k = 0; k < 3; ++k) GEOSCoordSeq_getXY_r(geos(), points, k, &p[k].x, &p[k].y);
+        Ring p = ring_of(GEOSGetExteriorRing_r(geos(), GEOSGetGeometryN_r(geos(), pieces.get(), i)));
         if (cross(p[1] - p[0], p[2] - p[0]) < 0) std::swap(p[1], p[2]);
         triangles.push_back({index.at(p[0]), index.at(p[1]), index.at(p[2])});
     }

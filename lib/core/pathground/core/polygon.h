@@ -8,18 +8,22 @@
 
 namespace pathground {
 
-/// A closed line, without its first point repeated.
-using Ring = std::vector<Vec2>;
-
 inline Box bounds(const Ring& ring) {
     Box box;
     for (const Vec2 p : ring) box.add(p);
     return box;
 }
 
-/// Delaunay triangles that fill the first ring, less the others. They index the rings' points laid end to
-/// end. Nothing, if the rings cross or enclose no area.
-std::optional<std::vector<Triangle>> triangulate(std::span<const Ring> rings);
+/// Whether the first ring is an outline that encloses an area, and the others are holes in it. They may touch
+/// at points.
+bool is_valid_polygon(std::span<const Ring> rings);
+
+/// Delaunay triangles that fill a ring, and index its points. Nothing, if it crosses itself or encloses no
+/// area.
+std::optional<std::vector<Triangle>> triangulate(const Ring& ring);
+
+/// Cuts a valid polygon into rings with no holes. Neighbours share the ends of the cut between them.
+std::vector<Ring> without_holes(std::span<const Ring> rings);
 
 /// Whether `p` is inside an odd number of rings.
 bool encloses(std::span<const Ring> rings, Vec2 p);

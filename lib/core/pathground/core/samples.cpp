@@ -1,8 +1,52 @@
 #include "pathground/core/samples.h"
 
-#include "pathground/core/error.h"
+#include <utility>
+
+#include "pathground/core/fail.h"
 
 namespace pathground {
+
+namespace {
+
+double no_data_sample(const Storage& storage) {
+    if (!storage.no_data && is_whole(storage.type))
+        fail("it has texels with no data, which {}-bit whole numbers cannot mark; use floats, or a GeoTIFF",
+             8 * sample_size(storage.type));
+    return storage.no_data.value_or(unknown);
+}
+
+std::vector<double> as_doubles(const Samples& samples, SampleType type) {
+    std::vector<double> values(samples.window.size());
+    with_sample_type(type, [&](auto zero) {
+        for (size_t i = 0; i < values.size(); ++i)
+            values[i] = static_cast<double>(load<decltype(zero)>(samples.bytes.data(), i));
+    });
+    return values;
+}
+
+}  // namespace
+
+uint64_t content_hash(const Samples& samples) {
+    const uint64_t hash = hash_bytes(samples.bytes);
+    return samples.mask.empty() ? hash : hash_of(samples.mask, hash);
+}
+
+uint64_t count_undeclared_voids(const Samples& samples, const Storage& storage) {
+    return with_sample_type(storage.type, [&](auto zero) -> uint64_t {
+        using Sample = decltype(zero);
+        if constexpr (std::is_signed_v<Sample> && sizeof zero > 1) {
+            const std::byte* from = samples.bytes.data();
+            const size_t size = samples.window.size();
+            uint32_t count = 0;
+            for (size_t i = 0; i < size; ++i) count += load<Sample>(from, i) <= -9999 ? 1 : 0;
+            if (std::exchange(count, 0) == 0) return 0;  // The usual case, by a loop that vectorises.
+            for (const double sample : as_doubles(samples, storage.type))
+                count += is_void_marker(sample) && !storage.is_declared_no_data(sample) ? 1 : 0;
+            return count;
+        }
+        return 0;
+    });
+}
 
 void paste(const Samples& from, Samples& to) {
     const Window part = overlap(from.window, to.window);
@@ -24,8 +68,12 @@ void read_heights(const Samples& samples, const Window& window, const Storage& s
                 const auto sample = static_cast<double>(load<decltype(zero)>(from, i));
                 const double height = sample * scale + offset;
                 const double finite = std::abs(sample) <= 1e30 ? height : unknown;
-                to[i] = std::abs(sample - no_data) > reach ? finite : unknown;
+                const double unmarked = sample != -9999 ? finite : unknown;
+                const double solid = std::abs(sample + 32767.5) != 0.5 ? unmarked : unknown;
+                to[i] = std::abs(sample - no_data) > reach ? solid : unknown;
             }
+            for (int i = 0; i < part.width && !samples.mask.empty(); ++i)
+                if (is_masked(samples, window.index(part.col + i, row))) to[i] = unknown;
         }
     });
 }
@@ -47,31 +95,44 @@ void write_changes(const Heights& before, const Heights& after, const Window& wi
 
 Samples converted(const Samples& samples, const Storage& from, const Storage& to) {
     Samples result(samples.window, sample_size(to.type));
+    result.mask = samples.mask;
     const Rounder rounder(to);
     const bool same_meaning = from.scale == to.scale && from.offset == to.offset;
     const double slack = is_whole(to.type) ? to.scale / 2 : 0;
-    with_sample_type(to.type, [&](auto zero) {
-        for (size_t i = 0; i < samples.window.size(); ++i) {
-            double sample = sample_at(samples, from.type, i);
-            if (is_no_data(sample, from)) {
-                if (!to.no_data && is_whole(to.type))
-                    fail(
-                        "it has texels with no data, which the output's format cannot store; write a "
-                        "GeoTIFF");
-                sample = to.no_data.value_or(unknown);
-            } else if (const double height = from.height(sample);
-                       height < rounder.floor() - slack || height > rounder.ceiling() + slack) {
-                fail(
-                    "it has a height of {:.2f} m, outside the {:.2f} to {:.2f} m that the output can store; "
-                    "widen --height-range, or --z-scale if you give that",
-                    height, rounder.floor(), rounder.ceiling());
-            } else if (!same_meaning || is_whole(to.type)) {
-                sample = rounder.sample(height, Rounding::nearest);
-            }
-            store(result.bytes.data(), i, static_cast<decltype(zero)>(sample));
+    const double lowest = rounder.floor() - slack, highest = rounder.ceiling() + slack;
+    const bool holds_markers =
+        same_meaning && (to.type == SampleType::int16 || to.type == SampleType::int32 ||
+                         to.type == SampleType::int64 || !is_whole(to.type));
+    std::vector<double> values = as_doubles(samples, from.type);
+    for (size_t i = 0; i < values.size(); ++i) {
+        double& sample = values[i];
+        const double height = from.height(sample);
+        if (is_no_data(sample, from)) {
+            if (!holds_markers || !is_void_marker(sample) || from.is_declared_no_data(sample))
+                sample = no_data_sample(to);
+        } else if ((height < lowest || height > highest) && !is_masked(samples, i)) {
+            fail(ErrorCode::ground_out_of_range,
+                 "it has a height of {:.2f} m, outside the {:.2f} to {:.2f} m that can be stored", height,
+                 rounder.floor(), rounder.ceiling());
+        } else if (!same_meaning || is_whole(to.type)) {
+            sample = rounder.sample(height, Rounding::nearest);
         }
+    }
+    with_sample_type(to.type, [&](auto zero) {
+        for (size_t i = 0; i < values.size(); ++i)
+            store(result.bytes.data(), i, static_cast<decltype(zero)>(values[i]));
     });
     return result;
+}
+
+Samples without_mask(Samples samples, const Storage& storage) {
+    with_sample_type(storage.type, [&](auto zero) {
+        for (size_t i = 0; i < samples.mask.size(); ++i)
+            if (is_masked(samples, i))
+                store(samples.bytes.data(), i, static_cast<decltype(zero)>(no_data_sample(storage)));
+    });
+    samples.mask.clear();
+    return samples;
 }
 
 bool converts_exactly(const Samples& samples, const Storage& from, const Storage& to) {

@@ -16,6 +16,9 @@ struct Samples {
     Window window;
     size_t texel_size = 0;
     Bytes bytes;
+    /// For a map with a mask or an alpha band, 0 at each texel that has no data whatever its sample. Else
+    /// empty.
+    std::vector<uint8_t> mask;
 
     Samples() = default;
     Samples(const Window& area, size_t size) : window(area), texel_size(size), bytes(area.size() * size) {}
@@ -50,6 +53,12 @@ inline double sample_at(const Samples& samples, SampleType type, size_t index) {
     });
 }
 
+inline bool is_masked(const Samples& samples, size_t index) {
+    return !samples.mask.empty() && samples.mask[index] == 0;
+}
+
+uint64_t content_hash(const Samples& samples);
+
 /// Copies the texels that both have.
 void paste(const Samples& from, Samples& to);
 
@@ -57,6 +66,9 @@ void paste(const Samples& from, Samples& to);
 inline bool is_no_data(double sample, const Storage& storage) {
     return std::isnan(sample) || std::abs(sample) > 1e30 || storage.means_no_data(sample);
 }
+
+/// How many texels hold a void marker that the storage does not declare.
+uint64_t count_undeclared_voids(const Samples& samples, const Storage& storage);
 
 /// Reads the texels that both have. `samples` lies at `window` in the grid of `heights`.
 void read_heights(const Samples& samples, const Window& window, const Storage& storage, Heights& heights);
@@ -68,6 +80,9 @@ void write_changes(const Heights& before, const Heights& after, const Window& wi
 /// The same heights in another storage, rounded to the nearest. It fails for a height, or for no data, that
 /// the other cannot hold.
 Samples converted(const Samples& samples, const Storage& from, const Storage& to);
+
+/// For a format that has no mask: the masked texels become no-data samples. It fails if there can be none.
+Samples without_mask(Samples samples, const Storage& storage);
 
 /// Whether converting, and converting back, gives the same bits.
 bool converts_exactly(const Samples& samples, const Storage& from, const Storage& to);

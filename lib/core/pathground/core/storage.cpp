@@ -9,8 +9,7 @@ Rounder::Rounder(const Storage& storage)
       no_data_(storage.no_data.value_or(unknown)),
       no_data_reach_(storage.no_data_reach()),
       under_no_data_(no_data_) {
-    while (storage.means_no_data(under_no_data_) && std::abs(under_no_data_) < 0x1p52)
-        under_no_data_ = below(under_no_data_);
+    under_no_data_ = below_no_data(no_data_);
     with_sample_type(storage.type, [&](auto zero) {
         using Limits = std::numeric_limits<decltype(zero)>;
         // Doubles count whole numbers exactly only this far, and no ground needs more of a float.
@@ -18,13 +17,18 @@ Rounder::Rounder(const Storage& storage)
         lowest_ = std::max(static_cast<double>(Limits::lowest()), -widest);
         highest_ = std::min(static_cast<double>(Limits::max()), widest);
     });
-    if (storage.no_data == lowest_) ++lowest_;
+    while (storage.means_no_data(lowest_) && is_whole(storage.type)) ++lowest_;
     if (storage.no_data == highest_) --highest_;
 }
 
 double Rounder::step(double height) const {
     const double size = std::abs(sample(height, Rounding::nearest));
     return (size - below(size)) * storage_.scale;
+}
+
+double Rounder::below_no_data(double sample) const {
+    while (storage_.means_no_data(sample) && std::abs(sample) < 0x1p52) sample = below(sample);
+    return sample;
 }
 
 double Rounder::below(double sample) const {

@@ -1,10 +1,16 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "pathground/core/geometry.h"
 
 namespace pathground {
+
+using Bytes = std::vector<std::byte>;
+using ByteView = std::span<const std::byte>;
 
 /// The numbers are part of the restore file's format.
 enum class SampleType : uint8_t {
@@ -43,11 +49,14 @@ inline size_t sample_size(SampleType type) {
 }
 inline bool is_whole(SampleType type) { return type < SampleType::float32; }
 
+/// Elevation models mark their voids with these samples, and often do not declare it.
+inline bool is_void_marker(double sample) { return sample == -9999 || sample == -32767 || sample == -32768; }
+
 /// How a ground stores heights: metres = sample * scale + offset, with a positive scale.
 struct Storage {
     SampleType type = SampleType::float32;
     double scale = 1, offset = 0;
-    /// The sample that means no data. NaN and the infinities always do.
+    /// The sample that means no data. NaN, the infinities and the void markers always do.
     std::optional<double> no_data;
     /// Metres by which an engine may raise a height when it rounds it again on import.
     double engine_slack = 0;
@@ -59,10 +68,11 @@ struct Storage {
                                                              : 0;
         return 4 * epsilon * std::abs(no_data.value_or(0));
     }
-    bool means_no_data(double sample) const {
+    bool is_declared_no_data(double sample) const {
         return no_data && std::abs(sample - *no_data) <= no_data_reach();
     }
 
+    bool means_no_data(double sample) const { return is_declared_no_data(sample) || is_void_marker(sample); }
     double height(double sample) const { return sample * scale + offset; }
     friend bool operator==(const Storage&, const Storage&) = default;
 };
@@ -101,6 +111,7 @@ public:
         } else if (storage_.type != SampleType::float64) {
             result = std::floor(rounding == Rounding::down ? bounded : bounded + 0.5);
         }
+        if (is_void_marker(result)) result = below_no_data(result);
         return std::abs(result - no_data_) <= no_data_reach_ ? under_no_data_ : result;
     }
     double height(double wanted, Rounding rounding) const {
@@ -109,6 +120,7 @@ public:
 
 private:
     double below(double sample) const;
+    double below_no_data(double sample) const;
 
     Storage storage_;
     double per_metre_, noise_, lowest_ = 0, highest_ = 0;

@@ -1,6 +1,6 @@
 #include "pathground/design/checks.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
@@ -13,10 +13,8 @@ namespace {
 
 void require_near_ground(const Part& part, double height, double ground) {
     if (std::abs(height - ground) > limits::height_over_ground)
-        fail(
-            "{}: its height of {:.1f} m is {:.0f} m {} the ground; if the heights are not the road's, pass "
-            "--drape, and if this one marks an unknown, name it with --z-nodata",
-            describe(part), height, std::abs(height - ground), height > ground ? "above" : "below");
+        fail(ErrorCode::road_off_ground, "{}: its height of {:.1f} m is {:.0f} m {} the ground",
+             describe(part), height, std::abs(height - ground), height > ground ? "above" : "below");
 }
 
 /// The heights of ground that authored surfaces call for, where they are on the map.
@@ -40,11 +38,11 @@ public:
 
     void require_storable() const {
         if (!culprit_.empty())
-            fail(
-                "{}: the map stores heights from {:.2f} to {:.2f} m, but the roads need the range "
-                "{:.2f}:{:.2f}; export the map with that height range, or move the road, or pass --drape",
-                culprit_, rounder_.floor(), rounder_.ceiling(), std::floor(low_ * 100) / 100,
-                std::ceil(high_ * 100) / 100);
+            fail(ErrorCode::road_out_of_range,
+                 "{}: the map stores heights from {:.2f} to {:.2f} m, but the roads need the range "
+                 "{:.2f}:{:.2f}; export the map with that height range, or move the road",
+                 culprit_, rounder_.floor(), rounder_.ceiling(), std::floor(low_ * 100) / 100,
+                 std::ceil(high_ * 100) / 100);
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/design/banking.h"
 #include "pathground/design/checks.h"
@@ -16,6 +17,7 @@
 #include "pathground/design/survey.h"
 #include "pathground/design/thinning.h"
 #include "pathground/design/ties.h"
+#include "pathground/roads/check.h"
 
 namespace pathground {
 namespace {
@@ -118,6 +120,10 @@ void count(const Layout& layout, const Grid& grid, Design& result) {
 }  // namespace
 
 Design design(const Network& network, const Site& site, bool with_centerlines) {
+    require_sound(site.grid, site.storage, site.bed);
+    if (!site.sample) fail("the site has nothing to sample its ground with");
+    require_sound(network);
+
     std::vector<const Mesh*> meshes;
     for (const Mesh& mesh : network.meshes)
         if (bounds(mesh.surface)

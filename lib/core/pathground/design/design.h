@@ -3,9 +3,9 @@
 #include <functional>
 #include <span>
 
+#include "pathground/core/error.h"
 #include "pathground/core/grid.h"
 #include "pathground/core/storage.h"
-#include "pathground/core/warning.h"
 #include "pathground/roads/network.h"
 
 namespace pathground {

@@ -80,7 +80,7 @@ bool fill(Footprint& surface, Vec3 centre, bool is_compact) {
     }
     Ring ring;
     for (const Vec3& vertex : surface.vertices) ring.push_back(plan(vertex));
-    const auto triangles = triangulate(std::array{ring});
+    const auto triangles = triangulate(ring);
     for (const auto& [a, b, c] : triangles.value_or(std::vector<Triangle>{})) surface.add_triangle(a, b, c);
     return triangles.has_value();
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "pathground/core/polygon.h"
 #include "pathground/design/design.h"
+#include "pathground/roads/digest.h"
 
 /// The working state of a design. Each stage fills in more of it.
 namespace pathground {

@@ -1,6 +1,6 @@
 #include "pathground/design/lines.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
@@ -73,13 +73,22 @@ struct Prepared {
 Prepared prepare(const Road& road, const Grid& grid) {
     Prepared result;
     std::vector<RoadPoint> points = without_repeats(road.points);
+    if (points.size() < 2 && road.is_incomplete) {
+        result.warnings.push_back(
+            {"incomplete", road.id, points.empty() ? Vec2{} : points[0].at,
+             "the file has under two of its nodes, so it is left out; export complete ways"});
+        return result;
+    }
     if (points.size() < 2) {
         result.warnings.push_back({"degenerate", road.id, points.empty() ? Vec2{} : points[0].at,
                                    "it has under two distinct points, and is left out"});
         return result;
     }
     double widest = 0;
-    for (const RoadPoint& point : points) widest = std::max(widest, point.width);
+    for (RoadPoint& point : points) {
+        if (point.width == 0 && !road.has_sections) point.width = road.tier.width;
+        widest = std::max(widest, point.width);
+    }
     const Earthworks& works = road.tier.earthworks;
     const Box area = grid.box().grown(widest + works.shoulder + std::max(works.falloff, works.max_falloff) +
                                       2 * length(grid.cell));
@@ -173,10 +182,10 @@ std::vector<Line> prepare_lines(const std::vector<Road>& roads, const Site& site
         length += part.length;
     }
     if (length > limits::length)
-        fail(
-            "{}: {:.0f} km of road lie on the map, over the limit of {:.0f} km; bake it in parts, or check "
-            "--cell",
-            roads[0].source, length / 1000, limits::length / 1000);
+        fail(ErrorCode::over_limit,
+             "{}: {:.0f} km of road lie on the map, over the limit of {:.0f} km; bake it in parts, or check "
+             "the size of its cells",
+             roads[0].source, length / 1000, limits::length / 1000);
     std::sort(all.begin(), all.end(), comes_first);
 
     std::vector<Line> lines;

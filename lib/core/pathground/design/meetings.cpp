@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "pathground/core/box_index.h"
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/groups.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
@@ -158,7 +158,8 @@ private:
                     add_contacts(piece.line, i, other.line, k, pairs);
         }
         if ((count_ += pairs.size()) > limits::meetings)
-            fail("{}: the roads cross more than the limit of {} times; remove the repeated or tangled ones",
+            fail(ErrorCode::over_limit,
+                 "{}: the roads cross more than the limit of {} times; remove the repeated or tangled ones",
                  lines_[piece.line].road->source, limits::meetings);
         return pairs;
     }

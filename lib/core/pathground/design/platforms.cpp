@@ -1,5 +1,9 @@
 #include "pathground/design/platforms.h"
 
+#include <map>
+
+#include "pathground/core/fail.h"
+
 namespace pathground {
 namespace {
 
@@ -35,10 +39,21 @@ void take_heights_from_authored_roads(Layout& layout) {
 
 Footprint filled(const Part& part, const std::vector<Ring>& rings, Role role, double height) {
     Footprint footprint = styled_as(part, role, part.tier.width);
-    for (const Ring& ring : rings)
-        for (const Vec2 p : ring) footprint.vertices.push_back(at_height(p, height));
-    for (const auto& [a, b, c] : triangulate(rings).value_or(std::vector<Triangle>{}))
-        footprint.add_triangle(a, b, c);
+    std::map<Vec2, uint32_t> welded;
+    for (const Ring& piece : without_holes(rings)) {
+        std::vector<uint32_t> vertices;
+        for (const Vec2 p : piece) {
+            const auto [entry, is_new] =
+                welded.try_emplace(p, static_cast<uint32_t>(footprint.vertices.size()));
+            if (is_new) footprint.vertices.push_back(at_height(p, height));
+            vertices.push_back(entry->second);
+        }
+        const auto triangles = triangulate(piece);
+        if (!triangles)
+            fail("{}: it could not be filled with triangles; simplify its outline", describe(part, "area"));
+        for (const auto& [a, b, c] : *triangles)
+            footprint.add_triangle(vertices[a], vertices[b], vertices[c]);
+    }
     return footprint;
 }
 

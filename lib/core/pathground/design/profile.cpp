@@ -1,5 +1,6 @@
 #include "pathground/design/profile.h"
 
+#include "pathground/core/fail.h"
 #include "pathground/core/groups.h"
 #include "pathground/core/parallel.h"
 #include "pathground/design/locate.h"
@@ -92,7 +93,9 @@ void settle(Problem& problem, bool is_close, std::vector<Stroke>& strokes) {
         member.curve.first = static_cast<uint32_t>(heights.size());
         heights.insert(heights.end(), member.heights.begin(), member.heights.end());
     }
-    const Values move = least_cost(cost_of(problem, heights), is_close);
+    const Road& first = *strokes[problem.members[0].stroke].stations[0].road;
+    const Values move = within(describe(first) + " and those that it meets",
+                               [&] { return least_cost(cost_of(problem, heights), is_close); });
     parallel_for(problem.members.size(), [&](size_t i) {
         Problem::Member& member = problem.members[i];
         if (member.is_held) return;

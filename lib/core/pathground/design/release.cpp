@@ -8,7 +8,7 @@ namespace pathground {
 namespace {
 
 /// Metres that two hosts may differ by at one place, which twisting can take up.
-constexpr double tolerance = 0.3;
+constexpr double release_tolerance = 0.3;
 /// The furthest that a road lets go of one host for the sake of another, in metres.
 constexpr double longest_ramp = 100;
 
@@ -51,7 +51,8 @@ std::vector<Vec2> release_conflicts(const Problem& problem, Stroke& stroke) {
                 const double run = std::abs(claims[other].along - claims[id].along);
                 if (run > longest_ramp) break;
                 if (holds[other] && ties[other].host != ties[id].host &&
-                    std::abs(claims[other].height - claims[id].height) > claims[id].grade * run + tolerance)
+                    std::abs(claims[other].height - claims[id].height) >
+                        claims[id].grade * run + release_tolerance)
                     return true;
             }
         return false;

@@ -3,7 +3,7 @@
 namespace pathground {
 namespace {
 
-constexpr double tolerance = 0.005;
+constexpr double thinning_tolerance = 0.005;
 
 /// Joining starts afresh in each square of a fixed lattice, so that an edit changes no leg far from itself.
 constexpr double square_side = 32;
@@ -22,7 +22,7 @@ bool can_join(std::span<const Leg> legs, double longest) {
         distance(first.from.at, last.to.at) > longest)
         return false;
     return std::all_of(legs.begin() + 1, legs.end(), [&](const Leg& leg) {
-        return distance_to_segment(first.from.at, last.to.at, leg.from.at) <= tolerance;
+        return distance_to_segment(first.from.at, last.to.at, leg.from.at) <= thinning_tolerance;
     });
 }
 

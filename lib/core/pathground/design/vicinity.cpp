@@ -8,12 +8,12 @@ namespace pathground {
 namespace {
 
 /// Five times a highway's smoothing radius.
-constexpr double square_side = 1000;
+constexpr double vicinity_side = 1000;
 
 std::set<Square> squares_round(std::span<const Vec2> places) {
     std::set<Square> squares;
     for (const Vec2 place : places) {
-        const auto [x, y] = square_of(place, square_side);
+        const auto [x, y] = square_of(place, vicinity_side);
         for (int i = 0; i < 9; ++i) squares.emplace(x + i % 3 - 1, y + i / 3 - 1);
     }
     return squares;
@@ -22,7 +22,7 @@ std::set<Square> squares_round(std::span<const Vec2> places) {
 bool enters(const Stroke& stroke, const std::set<Square>& squares) {
     constexpr size_t stride = 16;  // At most 128 m.
     for (size_t i = 0; i < stroke.stations.size(); i += stride)
-        if (squares.contains(square_of(stroke.stations[i].at, square_side))) return true;
+        if (squares.contains(square_of(stroke.stations[i].at, vicinity_side))) return true;
     return false;
 }
 

@@ -1,244 +1,301 @@
 #include "pathground/ground/ground.h"
 
-#include <utility>
-
-#include "pathground/conform/conform.h"
-#include "pathground/core/error.h"
-#include "pathground/core/hash.h"
-#include "pathground/core/limits.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
-#include "pathground/history/sculpt.h"
+#include "pathground/ground/baker.h"
+#include "pathground/ground/base_query.h"
+#include "pathground/ground/session.h"
+#include "pathground/roads/check.h"
+#include "pathground/roads/place.h"
 
 namespace pathground {
 namespace {
 
-Heights part_of(const Heights& heights, const Window& window) {
-    Heights part(window);
-    paste(heights, part);
-    return part;
+std::vector<BlockId> all_blocks(const BlockStore& store) {
+    return store.blocks_in(store.frame().grid.window());
+}
+
+void add_blocks_reached_by(const Footprint& footprint, const BlockStore& store, std::set<BlockId>& blocks) {
+    const Grid& grid = store.frame().grid;
+    Window covered;
+    for (const Triangle& triangle : footprint.triangles) {
+        Box box;
+        for (const uint32_t corner : triangle) box.add(plan(footprint.vertices[corner]));
+        const Window window = grid.around(box.grown(reach(footprint, grid.cell))).grown(halo);
+        if (overlap(window, covered) == window) continue;
+        covered = {};
+        for (const BlockId id : store.blocks_in(window)) {
+            blocks.insert(id);
+            covered = store.terrains().size() == 1 ? hull(covered, store.window_of(id)) : Window{};
+        }
+    }
+}
+
+/// The blocks that conforming `blocks` reads.
+std::vector<BlockId> with_neighbours(const BlockStore& store, const std::set<BlockId>& blocks) {
+    std::set<BlockId> all;
+    for (const BlockId id : blocks)
+        for (const BlockId near : store.blocks_in(store.window_of(id).grown(halo))) all.insert(near);
+    return {all.begin(), all.end()};
+}
+
+Scene scene_for(std::span<const BlockId> blocks, std::span<const Footprint> all, const BlockStore& store) {
+    const Grid& grid = store.frame().grid;
+    Window area;
+    for (const BlockId id : blocks) area = hull(area, store.window_of(id));
+    std::vector<const Footprint*> near;
+    for (const Footprint& footprint : all)
+        if (bounds(footprint).grown(reach(footprint, grid.cell)).overlaps(grid.box(area.grown(halo))))
+            near.push_back(&footprint);
+    parallel_for(near.size(), [&](size_t i) { require_sound(*near[i]); });
+    return {std::move(near), grid};
+}
+
+/// A block as it is to be stored.
+struct Redone {
+    Samples was, fresh;  // Empty if its samples stay.
+    Imprint imprint;
+    BlockEntry entry;
+    Ground::Tiles tiles;
+};
+
+std::optional<Redone> redo(BlockId id, const TiledGround& ground, const Baker& baker, const Scene& scene) {
+    const BlockStore& store = ground.store();
+    if (!store.has_imprint(id) && scene.fingerprint(store.window_of(id)) == 0)
+        return Redone{.entry = {.stored_hash = store.stored_hash(id)}};
+    if (baker.can_keep(id, scene)) return std::nullopt;
+    BakedBlock baked = baker.bake(id, scene);
+    Ground::Tiles tiles = baker.changes_in(id, baked.samples);
+    return Redone{ground.block(id)->now, std::move(baked.samples), std::move(baked.imprint),
+                  std::move(baked.entry), std::move(tiles)};
+}
+
+std::vector<SampleArray> arrays_of(std::vector<Heights>& terrains) {
+    std::vector<SampleArray> arrays;
+    for (Heights& terrain : terrains) {
+        if (terrain.values.size() != terrain.window.size())
+            fail("terrain {} needs one height for each texel of its window", arrays.size());
+        arrays.push_back({terrain.values.data(), terrain.window, {SampleType::float64}});
+    }
+    return arrays;
 }
 
 }  // namespace
 
-Ground::Ground(std::vector<Heights> terrains, const GroundOptions& options)
-    : options_(options), grid_{0, 0, options.cell} {
-    const auto is_cell = [](double size) {
-        return size >= limits::smallest_cell && size <= limits::largest_cell;
-    };
-    if (!is_cell(options.cell.x) || !is_cell(options.cell.y) || options.tile < 1 || !known(options.bed) ||
-        options.bed < 0)
-        fail(
-            "a ground needs cells of {} to {} m, a tile of at least one texel, and a bed that is not "
-            "negative",
-            limits::smallest_cell, limits::largest_cell);
-    for (Heights& heights : terrains) {
-        const Window window = heights.window;
-        if (window.empty() || window.col < 0 || window.row < 0 || heights.values.size() != window.size())
-            fail(
-                "terrain {} needs a window with no negative column or row, and one height for each texel of "
-                "it",
-                terrains_.size());
-        grid_.cols = std::max(grid_.cols, window.end_col());
-        grid_.rows = std::max(grid_.rows, window.end_row());
-        Terrain& terrain =
-            terrains_.emplace_back(Terrain{std::move(heights), {window, options.tile, options.tile}});
-        terrain.states = parallel_map(terrain.tiles.count(), [&](size_t i) {
-            return State{hash_of(part_of(terrain.now, terrain.tiles[i]).values)};
+/// Runs a TiledGround and a Baker over the editor's arrays, and keeps what they make.
+class Ground::State {
+public:
+    explicit State(Session opened) : session(std::move(opened)), store(*session.store) {}
+
+    Tiles conform(const Network& network, const Settings& settings) {
+        require_sound(store.frame().grid, store.terrains()[0].storage, settings.bed);
+        const TiledGround ground(store, {Edits::judge});
+        Baker baker = baker_for(ground, settings.bed);
+        Design designed = design(network, baker.site());
+        require_on_map(network, store.frame());
+        const std::vector<BlockId> blocks = all_blocks(store);
+        Tiles tiles = rebake(ground, baker, blocks, designed.footprints);
+        for (const BlockId id : blocks)
+            session.histories[id.terrain]->blocks[id.block].soundings = baker.soundings_in(id);
+        *session.footprints = std::move(designed.footprints);
+        session.parts = digest(network, ground.grid().cell);
+        session.warnings = std::move(designed.warnings);
+        session.settings = settings;
+        return tiles;
+    }
+
+    Tiles conform(std::span<const Footprint> changed, std::span<const Footprint> all) {
+        if (session.is_as_opened) return conform_all(TiledGround(store, {Edits::judge}), all);
+        std::set<std::string> names;
+        for (const Footprint& footprint : changed) names.insert(footprint.name);
+        const auto is_changed = [&](const Footprint& footprint) { return names.contains(footprint.name); };
+        std::vector<Footprint>& held = *session.footprints;
+        std::vector<Footprint> fresh;
+        std::copy_if(all.begin(), all.end(), std::back_inserter(fresh), is_changed);
+
+        std::set<BlockId> reached;
+        for (const std::vector<Footprint>* list : {&fresh, &held})
+            for (const Footprint& footprint : *list) {
+                if (!is_changed(footprint)) continue;
+                require_sound(footprint);
+                add_blocks_reached_by(footprint, store, reached);
+            }
+        const TiledGround ground(store, {.edits = Edits::judge, .scope = with_neighbours(store, reached)});
+        if (ground.was_examined()) return conform_all(ground, all);
+
+        Tiles tiles =
+            rebake(ground, baker_for(ground, session.settings.bed), {reached.begin(), reached.end()}, all);
+        std::erase_if(held, is_changed);
+        std::move(fresh.begin(), fresh.end(), std::back_inserter(held));
+        forget_design();
+        return tiles;
+    }
+
+    Tiles conform_all(const TiledGround& ground, std::span<const Footprint> all) {
+        parallel_for(all.size(), [&](size_t i) { require_sound(all[i]); });
+        Tiles tiles = rebake(ground, baker_for(ground, session.settings.bed), all_blocks(store), all);
+        *session.footprints = std::vector(all.begin(), all.end());
+        forget_design();
+        return tiles;
+    }
+
+    Tiles settle(Edits edits) {
+        if (edits == Edits::as_base) start_histories(session);
+        query_.reset();
+        const TiledGround ground(store, {edits});
+        return rebake(ground, baker_for(ground, session.settings.bed), all_blocks(store),
+                      *session.footprints);
+    }
+
+    std::vector<double> base_heights(std::span<const Vec2> places, bool clamp) {
+        if (!query_) query_ = std::make_unique<BaseQuery>(store);
+        return query_->heights(places, clamp);
+    }
+
+    Session session;
+    const MemoryStore& store;
+
+private:
+    Baker baker_for(const TiledGround& ground, double bed) const {
+        std::vector<BakeTarget> targets;
+        for (size_t id = 0; id < session.histories.size(); ++id) targets.push_back({id, &ground.audit(), id});
+        return {ground, std::move(targets), bed, store.blocks(0).tile_width};
+    }
+
+    void forget_design() {
+        session.parts.clear();
+        session.warnings.clear();
+    }
+
+    Tiles rebake(const TiledGround& ground, const Baker& baker, const std::vector<BlockId>& blocks,
+                 std::span<const Footprint> all) {
+        for (size_t id = 0; id < session.histories.size() && ground.was_examined(); ++id)
+            ground.require_borders_agree(id);
+        const Scene scene = scene_for(blocks, all, store);
+        // All are conformed before any is stored, since each reads the border of its neighbours.
+        auto redone =
+            parallel_map(blocks.size(), [&](size_t i) { return redo(blocks[i], ground, baker, scene); });
+        parallel_for(blocks.size(), [&](size_t i) {
+            if (auto& block = redone[i]) keep(blocks[i], *block);
         });
+        for (size_t id = 0; id < session.histories.size(); ++id)
+            session.histories[id]->manifest.recipe = baker.recipe(id);
+        session.is_as_opened = false;
+        query_.reset();
+
+        Tiles tiles;
+        for (auto& block : redone)
+            if (block) tiles.merge(block->tiles);
+        return tiles;
     }
-}
 
-double Ground::unbaked(const Terrain& terrain, const Window& tile, const State& state, int col,
-                       int row) const {
-    const double before = state.before[tile.index(col, row)], after = state.after[tile.index(col, row)];
-    const double now = terrain.now(col, row);
-    if (!std::islessgreater(before, after)) return now;
-    if (now == after) return before;
-    const double tolerance = rerounding(options_.storage.type) * options_.storage.scale * (1 + 1e-6);
-    const auto change_at = [&](int c, int r) {
-        const size_t i = tile.index(c, r);
-        return tile.contains(c, r) && std::islessgreater(state.before[i], state.after[i])
-                   ? change_of(state.before[i], state.after[i], terrain.now(c, r), tolerance)
-                   : Change{};
-    };
-    if (!counts_as_sculpted(col, row, tolerance, change_at)) return before;
-    return known(now) ? Rounder(options_.storage).height(before + (now - after), Rounding::nearest) : now;
-}
-
-double Ground::texel(int col, int row, bool is_base) const {
-    for (const Terrain& terrain : terrains_) {
-        if (!terrain.now.window.contains(col, row)) continue;
-        const size_t tile = terrain.tiles.at(col, row);
-        const State& state = terrain.states[tile];
-        if (!is_base || state.before.empty()) return terrain.now(col, row);
-        return unbaked(terrain, terrain.tiles[tile], state, col, row);
+    void keep(BlockId id, Redone& block) const {
+        if (!block.fresh.bytes.empty()) {
+            store.write(id, block.was, block.fresh);
+            block.entry.stored_hash = store.stored_hash(id);
+        }
+        MemoryHistory& history = *session.histories[id.terrain];
+        history.imprints[id.block] =
+            block.imprint.runs.empty() ? nullptr : std::make_shared<const Imprint>(std::move(block.imprint));
+        history.blocks[id.block] = std::move(block.entry);
     }
-    return unknown;
+
+    std::unique_ptr<BaseQuery> query_;
+};
+
+Ground::Ground() = default;
+Ground::Ground(Ground&& other) noexcept = default;
+Ground& Ground::operator=(Ground&& other) noexcept = default;
+Ground::~Ground() = default;
+
+Ground::Ground(const Ground& other) : heights_(other.heights_) {
+    if (!other.present()) return;
+    if (heights_.empty())
+        fail("a ground over the caller's arrays cannot be copied; open its saved history on other arrays");
+    state_ = std::make_unique<State>(copy_of(other.state_->session));
 }
 
-double Ground::height(Vec2 place) const {
-    return present() ? bilinear(grid_, place, [&](int col, int row) { return texel(col, row, false); })
-                     : unknown;
+Ground& Ground::operator=(const Ground& other) { return *this = Ground(other); }
+
+Ground::Ground(std::vector<Heights> terrains, const GroundOptions& options,
+               const std::vector<Bytes>& histories)
+    : heights_(std::move(terrains)), state_(over(arrays_of(heights_), options, histories).state_) {}
+
+Ground Ground::over(std::vector<SampleArray> arrays, const GroundOptions& options,
+                    const std::vector<Bytes>& histories) {
+    Ground ground;
+    if (!arrays.empty())
+        ground.state_ = std::make_unique<State>(open_session(std::move(arrays), options, histories));
+    return ground;
 }
+
+/// An editor may have assigned a terrain whole, which can move its heights in memory.
+Ground::State& Ground::state() const {
+    for (size_t id = 0; id < heights_.size(); ++id) {
+        const Heights& terrain = heights_[id];
+        if (terrain.window != state_->store.terrains()[id].window ||
+            terrain.values.size() != terrain.window.size())
+            fail("terrain {} has been resized; make a new Ground", id);
+        state_->session.store->rebind(id, const_cast<double*>(terrain.values.data()));
+    }
+    return *state_;
+}
+
+const Grid& Ground::grid() const {
+    static const Grid nothing;
+    return present() ? state_->store.frame().grid : nothing;
+}
+
+double Ground::height(Vec2 place) const { return present() ? state().store.sample({&place, 1})[0] : unknown; }
 
 double Ground::base_height(Vec2 place) const {
-    return present() ? bilinear(grid_, place, [&](int col, int row) { return texel(col, row, true); })
-                     : unknown;
+    return present() ? state().base_heights({&place, 1}, true)[0] : unknown;
+}
+
+Ground::Tiles Ground::conform(const Network& network) { return conform(network, settings()); }
+
+Ground::Tiles Ground::conform(const Network& network, const Settings& settings) {
+    return present() ? state().conform(network, settings) : Tiles{};
+}
+
+Ground::Tiles Ground::conform(std::span<const Footprint> changed, std::span<const Footprint> all) {
+    return present() ? state().conform(changed, all) : Tiles{};
+}
+
+bool Ground::stale() const { return present() && !Audit(state().store).edited().empty(); }
+
+Ground::Tiles Ground::settle(std::span<const Footprint> all) {
+    return present() ? state().conform_all(TiledGround(state().store, {Edits::judge}), all) : Tiles{};
+}
+
+Ground::Tiles Ground::settle(Edits edits) { return present() ? state().settle(edits) : Tiles{}; }
+
+Ground::Tiles Ground::restore() { return settle(std::span<const Footprint>{}); }
+
+Bytes Ground::save(size_t terrain) const {
+    if (!present()) return {};
+    if (terrain >= state_->store.terrains().size()) fail("there is no terrain {}", terrain);
+    return save_history(state().session, terrain);
+}
+
+const Settings& Ground::settings() const {
+    static const Settings defaults = default_settings();
+    return present() ? state_->session.settings : defaults;
+}
+
+std::span<const Footprint> Ground::footprints() const {
+    return present() ? std::span<const Footprint>(*state_->session.footprints) : std::span<const Footprint>{};
+}
+
+std::vector<Warning> Ground::warnings() const {
+    return present() ? all_warnings(state_->session) : std::vector<Warning>{};
 }
 
 Site Ground::site() const {
     const auto sample = [this](std::span<const Vec2> places) {
-        const Box area = Grid{grid_.cols, grid_.rows}.box().grown(0.5);
-        return parallel_map(places.size(), [&](size_t i) {
-            return area.contains(grid_.texel(places[i])) ? base_height(places[i]) : unknown;
-        });
+        return present() ? state().base_heights(places, false) : std::vector(places.size(), unknown);
     };
-    return {grid_, options_.storage, options_.bed, sample};
-}
-
-Heights Ground::base_of(const Window& window) const {
-    Heights base(window, unknown);
-    for (size_t left = terrains_.size(); left > 0; --left) {  // The first wins shared texels.
-        const Terrain* terrain = &terrains_[left - 1];
-        paste(terrain->now, base);
-        for (const size_t tile : terrain->tiles.touching(window)) {
-            const State& state = terrain->states[tile];
-            const Window whole = terrain->tiles[tile], part = overlap(whole, window);
-            for (int row = part.row; row < part.end_row() && !state.before.empty(); ++row)
-                for (int col = part.col; col < part.end_col(); ++col)
-                    base(col, row) = unbaked(*terrain, whole, state, col, row);
-        }
-    }
-    return base;
-}
-
-bool Ground::is_sculpted(TileId id) const {
-    const Terrain& terrain = terrains_[id.first];
-    return hash_of(part_of(terrain.now, terrain.tiles[id.second]).values) != terrain.states[id.second].hash;
-}
-
-std::vector<Ground::TileId> Ground::sculpted_tiles() const {
-    std::vector<TileId> found;
-    for (size_t id = 0; id < terrains_.size(); ++id) {
-        const auto sculpted = parallel_map(terrains_[id].states.size(), [&](size_t i) {
-            return is_sculpted({id, i}) ? 1 : 0;
-        });
-        for (size_t i = 0; i < sculpted.size(); ++i)
-            if (sculpted[i] != 0) found.emplace_back(id, i);
-    }
-    return found;
-}
-
-bool Ground::stale() const { return !sculpted_tiles().empty(); }
-
-void Ground::add_tiles_in(const Window& window, std::set<TileId>& tiles) const {
-    for (size_t id = 0; id < terrains_.size(); ++id)
-        for (const size_t tile : terrains_[id].tiles.touching(window)) tiles.emplace(id, tile);
-}
-
-std::set<Ground::TileId> Ground::tiles_reached_by(const Footprint& footprint) const {
-    for (const Vec3& p : footprint.vertices)
-        if (!std::isfinite(p.x + p.y + p.z))
-            fail("the footprint \"{}\" has a vertex that is not finite", footprint.name);
-    std::set<TileId> tiles;
-    Window covered;
-    for (const Triangle& triangle : footprint.triangles) {
-        Box box;
-        for (const uint32_t corner : triangle) box.add(plan(footprint.vertices.at(corner)));
-        const Window window = grid_.around(box.grown(reach(footprint, grid_.cell))).grown(1);
-        if (std::exchange(covered, window) != window) add_tiles_in(window, tiles);
-    }
-    return tiles;
-}
-
-Ground::Tiles Ground::redo(const std::set<TileId>& tiles, std::span<const Footprint> all) {
-    const std::vector<TileId> ids(tiles.begin(), tiles.end());
-    std::vector<Window> windows;
-    Window area;
-    for (const auto& [terrain, tile] : ids) area = hull(area, terrains_[terrain].tiles[tile]);
-    for (const Terrain& terrain : terrains_) windows.push_back(terrain.now.window);
-    std::vector<const Footprint*> near;
-    for (const Footprint& footprint : all)
-        if (!ids.empty() &&
-            bounds(footprint).grown(reach(footprint, grid_.cell)).overlaps(grid_.box(area.grown(halo))))
-            near.push_back(&footprint);
-    const Scene scene(std::move(near), grid_);
-
-    // All are conformed before any is stored, since each reads the border of its neighbours.
-    auto results = parallel_map(ids.size(), [&](size_t i) {
-        const Window window = terrains_[ids[i].first].tiles[ids[i].second];
-        const Heights base = base_of(padded(grid_, window));
-        Heights before = part_of(base, window);
-        if (scene.fingerprint(window) == 0) return std::pair(std::move(before), Heights{});
-        const Conformed conformed = pathground::conform(scene, window, base, options_.bed, options_.storage);
-        return std::pair(std::move(before), conformed.measures.changed_texels > 0
-                                                ? part_of(conformed.stored, window)
-                                                : Heights{});
-    });
-    const auto store = [&](size_t i) {
-        Terrain& terrain = terrains_[ids[i].first];
-        auto& [before, after] = results[i];
-        const Heights& fresh = after.values.empty() ? before : after;
-        ChangeFinder finder(windows, options_.tile, fresh.window);
-        finder.scan(
-            [&](int col, int row) { return std::islessgreater(fresh(col, row), terrain.now(col, row)); });
-        paste(fresh, terrain.now);
-        const uint64_t hash = hash_of(fresh.values);
-        terrain.states[ids[i].second] = after.values.empty()
-                                            ? State{hash}
-                                            : State{hash, std::move(before.values), std::move(after.values)};
-        return std::move(finder.found);
-    };
-    Tiles changed;
-    for (Tiles& found : parallel_map(ids.size(), store)) changed.merge(found);
-    return changed;
-}
-
-Ground::Tiles Ground::conform(std::span<const Footprint> changed, std::span<const Footprint> all) {
-    std::map<std::string, std::set<TileId>> now;
-    for (const Footprint& footprint : changed) now[footprint.name];
-    const auto reached = parallel_map(all.size(), [&](size_t i) {
-        return now.contains(all[i].name) ? tiles_reached_by(all[i]) : std::set<TileId>{};
-    });
-    for (size_t i = 0; i < all.size(); ++i)
-        if (!reached[i].empty()) now[all[i].name].insert(reached[i].begin(), reached[i].end());
-    std::set<TileId> dirty;
-    for (auto& [name, tiles] : now) {
-        dirty.insert(tiles.begin(), tiles.end());
-        dirty.merge(reached_[name]);
-        reached_[name] = std::move(tiles);
-        if (reached_[name].empty()) reached_.erase(name);
-    }
-    // Redoing a tile takes in its sculpting, which its neighbours must then see too.
-    std::vector<TileId> unchecked(dirty.begin(), dirty.end());
-    while (!unchecked.empty()) {
-        const auto sculpted =
-            parallel_map(unchecked.size(), [&](size_t i) { return is_sculpted(unchecked[i]) ? 1 : 0; });
-        std::set<TileId> around;
-        for (size_t i = 0; i < unchecked.size(); ++i)
-            if (sculpted[i] != 0)
-                add_tiles_in(terrains_[unchecked[i].first].tiles[unchecked[i].second].grown(halo), around);
-        unchecked.clear();
-        std::copy_if(around.begin(), around.end(), std::back_inserter(unchecked),
-                     [&](TileId id) { return dirty.insert(id).second; });
-    }
-    return redo(dirty, all);
-}
-
-Ground::Tiles Ground::settle(std::span<const Footprint> all) {
-    std::set<TileId> dirty;
-    for (const auto& [terrain, tile] : sculpted_tiles())
-        add_tiles_in(terrains_[terrain].tiles[tile].grown(halo), dirty);
-    return redo(dirty, all);
-}
-
-Ground::Tiles Ground::restore() {
-    std::set<TileId> dirty;
-    reached_.clear();
-    for (size_t id = 0; id < terrains_.size(); ++id)
-        for (size_t tile = 0; tile < terrains_[id].states.size(); ++tile)
-            if (!terrains_[id].states[tile].before.empty()) dirty.emplace(id, tile);
-    return redo(dirty, {});
+    return {grid(), present() ? state_->store.terrains()[0].storage : Storage{}, settings().bed, sample};
 }
 
 }  // namespace pathground

@@ -1,6 +1,9 @@
 #include "pathground/ground/shapes.h"
 
+#include "pathground/core/fail.h"
 #include "pathground/design/platforms.h"
+#include "pathground/roads/check.h"
+#include "pathground/roads/digest.h"
 
 namespace pathground {
 
@@ -24,6 +27,7 @@ Footprint edge_footprint(const std::string& name, Vec3 from, Vec3 to, const Tier
 Footprint disc_footprint(const std::string& name, Vec3 center, double radius, const Tier& tier,
                          std::vector<double> ring) {
     const Junction junction{{name, "", "", tier}, plan(center), center.z, radius, std::move(ring)};
+    require_sound(junction);
     return footprint_of(round_platform(junction));
 }
 

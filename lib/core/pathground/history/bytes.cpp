@@ -2,26 +2,15 @@
 
 #include <zstd.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 
 namespace pathground {
 
-void fail_damaged() {
-    fail(
-        "the restore file is damaged; put back a good copy, or conform with --as-base to take the map as it "
-        "stands");
-}
-
-ByteView ByteReader::raw(size_t size) {
-    if (size > bytes.size()) fail_damaged();
-    const ByteView taken = bytes.first(size);
-    bytes = bytes.subspan(size);
-    return taken;
-}
+void fail_damaged() { fail(ErrorCode::damaged_history, "the restore file is damaged; put back a good copy"); }
 
 size_t ByteReader::count(size_t least_size) {
     uint64_t number = 0;
-    value(number);
+    values(number);
     if (number > bytes.size() / least_size) fail_damaged();
     return number;
 }

@@ -1,47 +1,64 @@
 #pragma once
 
-#include "pathground/system/posix.h"
-#include "pathground/history/manifest.h"
-#include "pathground/history/tables.h"
+#include <functional>
+
+#include "pathground/history/encoding.h"
 
 /// The restore file. docs/restore-file.md gives its layout.
 namespace pathground {
 
-inline constexpr uint32_t record_version = 1;
+inline constexpr uint32_t restore_format = 2;
 
-/// An opened restore file. The edits and the footprints stay on disk until they are asked for.
-struct Record {
-    Path path;
-    Manifest manifest;
-    std::vector<BlockEntry> blocks;
-    uint64_t manifest_hash = 0;
-    uint64_t footprints_offset = 0, footprints_size = 0;
+/// Bytes in memory or in a file. `read` may be called from any thread, and only within `size`.
+struct ByteSource {
+    uint64_t size = 0;
+    std::function<Bytes(uint64_t offset, uint64_t count)> read;
 };
 
-/// Checks every byte against the file's checksum first. Errors name the file.
-Record read_record(const Path& path);
+/// It refers to the bytes.
+ByteSource source_of(ByteView bytes);
 
-/// Empty if the bake changed nothing in the block.
-Bytes read_edits(const Record& record, size_t block);
-
-std::vector<Footprint> read_footprints(const Record& record);
-
-class RecordWriter {
+/// An opened restore file, of any released format. The imprints and footprints are read when asked for.
+class RestoreFile : public History {
 public:
-    explicit RecordWriter(const Path& path);
+    /// Checks every byte. It fails only if the heights cannot be trusted, and lists any other damage.
+    explicit RestoreFile(ByteSource source);
 
-    /// Blocks come in order.
-    void add(BlockEntry entry, ByteView edits);
-    /// `footprints` comes from encode_footprints.
-    void finish(const Manifest& manifest, ByteView footprints);
+    std::shared_ptr<const Imprint> imprint(size_t block) const override;
+    std::optional<std::vector<Footprint>> footprints() const override;
+    Bytes packed_imprint(size_t block) const;
+
+    /// Whether writing it again, with these same blocks, would only give what it already says.
+    bool already_says(const Manifest& wanted) const;
 
 private:
-    void write(ByteView bytes);
+    void read_sections();
+    std::optional<Bytes> read_checked(const Extent& extent, uint64_t seed) const;
 
-    File file_;
+    ByteSource source_;
+    uint32_t format_ = 0;
+    std::vector<Extent> imprints_;
+    std::optional<Extent> footprints_;
+};
+
+class RestoreWriter {
+public:
+    /// `append` takes the file's bytes in order.
+    explicit RestoreWriter(std::function<void(ByteView)> append);
+
+    /// Blocks come in order.
+    void add(BlockEntry entry, ByteView packed_imprint);
+    void finish(const Manifest& manifest, std::span<const Footprint* const> footprints);
+
+    const std::vector<BlockEntry>& blocks() const { return blocks_; }
+
+private:
+    Extent write(ByteView bytes, uint64_t seed);
+
+    std::function<void(ByteView)> append_;
     uint64_t size_ = 0;
-    StreamHash checksum_;
-    std::vector<BlockEntry> entries_;
+    std::vector<BlockEntry> blocks_;
+    std::vector<Extent> imprints_;
 };
 
 }  // namespace pathground

@@ -1,22 +1,35 @@
 #pragma once
 
+#include <set>
+
 #include "pathground/roads/feature.h"
 
 namespace pathground {
 
-/// Reads one feature's properties. In plain JSON a value of the wrong kind is an error; in other files it is
+/// Reads one feature's properties. In plain JSON a value of the wrong kind is an error. In other files it is
 /// some other schema's use of the same key (`shoulder=yes`), and counts as not given.
 struct Attributes {
     const Feature& feature;
     const FeatureFile& file;
     const Settings& settings;
     const RoadOptions& options;
+    /// Whether the file's `highway` values are OpenStreetMap's, so that one which is not known is no road.
+    bool has_osm_classes = false;
+    mutable std::set<std::string> unread;  ///< The keys whose values were passed over.
+
+    /// Refuses the value under `key`, or passes over it. `wanted` says what would do.
+    void reject(std::string_view key, std::string_view wanted) const;
 
     bool flag(std::string_view key) const;
+    Role role() const;
+    std::optional<int> layer() const;
+
     /// One number, or one for each of `count` points. Empty if there is none; a null among many is unknown.
-    std::vector<double> numbers(std::string_view key, size_t count) const;
-    /// The same for a width or radius, in metres and within limits::width.
+    /// With a `unit`, they are lengths in it, or in one that their text names, and come back as metres.
+    std::vector<double> numbers(std::string_view key, size_t count, std::optional<double> unit = {}) const;
+    /// The same for a width or radius, within limits::width.
     std::vector<double> sizes(std::string_view key, size_t count) const;
+
     std::string width_key() const;
 };
 

@@ -2,8 +2,7 @@
 
 #include <charconv>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 
@@ -165,9 +164,16 @@ Settings settings_from_json(const Json& config) {
     return settings;
 }
 
-Settings read_config(const Path& path) {
-    const std::string text = read_text(path);
-    return within(path.string(), [&] { return settings_from_json(parse_json(text)); });
+Settings parse_settings(std::string_view json) {
+    require_no_repeated_keys(json);
+    return settings_from_json(parse_json(json));
+}
+
+void require_sound(const Tier& tier) {
+    each_number(tier, [](const char* key, double value, double lowest, double highest) {
+        if (!known(value) || value < lowest || value > highest)
+            fail("its {} is {}; give a number from {} to {}", key, value, lowest, highest);
+    });
 }
 
 std::string config_text(const Settings& settings) {

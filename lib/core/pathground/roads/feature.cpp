@@ -1,6 +1,6 @@
 #include "pathground/roads/feature.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/roads/tags.h"
@@ -25,10 +25,10 @@ void Feature::set(std::string_view key, Json value) {
     if (value.is_null()) return;
     if (value.is_string()) {
         const auto& content = value.get_ref<const std::string&>();
-        if (trimmed(content).empty() || content == "NaN") return;
+        if (trimmed(content).empty() || (is_empty_cell(content) && name != "id" && name != "name")) return;
         if (name == "other_tags") {
             for (auto& [tag, tag_value] : parse_other_tags(content))
-                properties.try_emplace(folded(tag), tag_value);
+                if (!is_empty_cell(tag_value)) properties.try_emplace(folded(tag), tag_value);
             return;
         }
     }
@@ -39,6 +39,12 @@ void Feature::choose_id(size_t index) {
     for (const char* key : {"id", "osm_id", "name"})
         if (property(key) != nullptr && (id.empty() || std::string_view(key) == "id")) id = text(key);
     if (id.empty()) id = fmt::format("#{}", index + 1);
+}
+
+bool is_empty_cell(std::string_view text) {
+    constexpr std::array<std::string_view, 9> words{"",   "nan", "none", "null", "<null>",
+                                                    "na", "n/a", "#n/a", "-"};
+    return trimmed(text).size() < 7 && std::find(words.begin(), words.end(), folded(text)) != words.end();
 }
 
 Vec3 checked_position(Vec3 position) {

@@ -4,7 +4,7 @@
 
 #include "pathground/core/json.h"
 #include "pathground/roads/network.h"
-#include "pathground/roads/options.h"
+#include "pathground/roads/settings.h"
 
 /// What every road format is first read into: shapes with properties, in the file's own coordinates.
 namespace pathground {
@@ -20,6 +20,8 @@ struct Feature {
     std::map<std::string, Json, std::less<>> properties;
 
     bool is_incomplete = false;  ///< The file lacks some of its points.
+    /// What a point left out, which only the axes can give a meaning: its second number, or a null third.
+    bool lacks_a_y = false, lacks_a_z = false;
 
     const Json* property(std::string_view key) const;
     /// Empty if the property is missing.
@@ -30,13 +32,17 @@ struct Feature {
 };
 
 struct FeatureFile {
-    std::string name;
+    std::string name, layer;
     std::vector<Feature> features;
-    std::string crs;         ///< What the file declares, if anything.
-    bool is_plain = false;   ///< pathground's own JSON: in user coordinates, and strict about its keys.
-    bool is_osm = false;     ///< Lines without a `highway` tag are rivers, fences and the like.
-    double length_unit = 1;  ///< Metres in the unit that large widths and radii are in.
+    std::string crs;                ///< What the file declares, if anything.
+    bool has_nameless_crs = false;  ///< It declares one only by a link.
+    bool is_plain = false;   ///< pathground's own JSON: in user coordinates, and strict about what it says.
+    double length_unit = 1;  ///< Metres in the unit of its widths and radii.
+    std::optional<double> height_unit;  ///< Metres in that of its heights. Else the map's.
 };
+
+/// Whether a table's cell, or a JSON text, stands for no value.
+bool is_empty_cell(std::string_view text);
 
 /// A position is finite and within limits::coordinate, or it is an error. Its z may be unknown.
 Vec3 checked_position(Vec3 position);

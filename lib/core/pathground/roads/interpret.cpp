@@ -1,9 +1,13 @@
 #include "pathground/roads/interpret.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/roads/attributes.h"
+#include "pathground/roads/digest.h"
+#include "pathground/roads/osm.h"
+#include "pathground/roads/place.h"
+#include "pathground/roads/read_json.h"
 #include "pathground/roads/tags.h"
 
 namespace pathground {
@@ -31,10 +35,16 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
     road.rank = kind.rank;
     road.has_sections = feature.shape == Shape::sections;
     road.is_incomplete = feature.is_incomplete;
-    road.spline = a.flag("spline") && !road.has_sections;
-    road.role = role_from_tags(feature.text("bridge"), feature.text("tunnel"));
-    const double usual_layer = road.role == Role::bridge ? 1 : road.role == Role::tunnel ? -1 : 0;
-    road.layer = floor_int(parse_first_number(feature.text("layer")).value_or(usual_layer));
+    for (const char* key : {"width", "bank"})
+        if (road.has_sections && a.file.is_plain && feature.property(key) != nullptr &&
+            as_number(*feature.property(key)) != 0)
+            fail("its sections already give its {}; leave that out", key);
+    road.spline = a.flag("spline");
+    if (road.spline && road.has_sections)
+        a.reject("spline", "points for it to run through, since sections stay as they are");
+    road.spline = road.spline && !road.has_sections;
+    road.role = a.role();
+    road.layer = a.layer().value_or(road.role == Role::bridge ? 1 : road.role == Role::tunnel ? -1 : 0);
 
     size_t count = 0;
     for (const auto& part : feature.parts) count += part.size();
@@ -67,7 +77,7 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
 double height_in_plan(double height, const Attributes& a, const Frame& frame) {
     if (std::abs(height) > limits::coordinate)
         fail("the height {:g} is out of all range; correct it", height);
-    return height * a.file.length_unit * frame.height_unit;
+    return height * a.file.length_unit * a.file.height_unit.value_or(frame.height_unit);
 }
 
 void add_junctions(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
@@ -75,6 +85,9 @@ void add_junctions(const Attributes& a, const Classification& kind, const Frame&
     const auto radius = a.sizes("radius", 1);
     if (radius.empty() || !known(radius[0]) || radius[0] < 0.01) fail("give it a radius of at least 0.01 m");
     junction.radius = radius[0];
+    if (a.file.is_plain && a.feature.property("width") != nullptr &&
+        as_number(*a.feature.property("width")) != 0)
+        fail("a junction takes its size from its radius; leave its width out");
     const bool drape = a.options.drape || a.flag("drape");
     if (const Json* ring = a.feature.property("ring"); ring != nullptr && !drape)
         for (const double height : a.numbers("ring", ring->size())) {
@@ -106,8 +119,7 @@ void add_area(const Attributes& a, const Classification& kind, const Frame& fram
             ++count;
         }
     }
-    if (!triangulate(area.rings))
-        fail("its outline crosses itself or encloses nothing; mend it, for one with ogr2ogr -makevalid");
+
     const auto height = a.numbers("height", 1);
     // GIS tools give a flat drawing a z of 0.
     area.height = !height.empty() ? height_in_plan(height[0], a, frame) : sum != 0 ? sum / count : unknown;
@@ -130,18 +142,44 @@ void add_feature(const Attributes& a, const Frame& frame, Network& network) {
     } else {
         add_area(a, *kind, frame, network);
     }
+    network.unread_values += a.unread.size();
 }
 
 }  // namespace
 
+void require_no_features(std::span<const FeatureFile> layers) {
+    std::map<Shape, size_t> count;
+    for (const FeatureFile& layer : layers)
+        for (const Feature& feature : layer.features) ++count[feature.shape];
+    if (count.empty()) return;
+    fail(
+        "none of its features ({} lines, {} polygons, {} points) is a road, a pad or protected ground; a "
+        "road is a "
+        "line whose class, if it has one, is built, and a polygon needs \"pad\" or \"protect\"",
+        count[Shape::lines], count[Shape::polygon], count[Shape::points]);
+}
+
+Network parse_roads(std::string_view json, const Settings& settings) {
+    FeatureFile file = features_in(parse_road_text(json), {});
+    place_features(file, {}, {});
+    Network network;
+    interpret(file, {}, settings, {}, network);
+    if (network.roads.empty() && network.junctions.empty() && network.areas.empty())
+        require_no_features({&file, 1});
+    return network;
+}
+
 void interpret(const FeatureFile& file, const Frame& frame, const Settings& settings,
                const RoadOptions& options, Network& network) {
+    const bool has_osm_classes =
+        std::any_of(file.features.begin(), file.features.end(),
+                    [&](const Feature& feature) { return settings.classes.contains(highway_of(feature)); });
     for (const Feature& feature : file.features) {
         const char* kind = feature.shape == Shape::points    ? "junction "
                            : feature.shape == Shape::polygon ? "area "
                                                              : "road ";
         within(kind + in_quotes(feature.id), [&] {
-            add_feature({feature, file, settings, options}, frame, network);
+            add_feature({feature, file, settings, options, has_osm_classes}, frame, network);
         });
     }
 }

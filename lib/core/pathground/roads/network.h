@@ -1,6 +1,5 @@
 #pragma once
 
-#include "pathground/core/polygon.h"
 #include "pathground/roads/settings.h"
 
 /// Roads as they were drawn. By the time a Network is designed, its places are in plan metres.
@@ -9,8 +8,8 @@ namespace pathground {
 struct RoadPoint {
     Vec2 at;
     double height = unknown;  ///< Of the surface. A road with none known is draped.
-    double width = 0;
-    double bank = unknown;  ///< Degrees, raising the left edge. Unknown: automatic.
+    double width = 0;         ///< 0: the tier's.
+    double bank = unknown;    ///< Degrees, raising the left edge. Unknown: automatic.
     /// For a road given as cross-sections, the step from the centre to the left edge. Else zero.
     Vec3 wing;
 };
@@ -63,25 +62,11 @@ struct Network {
     std::vector<Mesh> meshes;
     size_t default_tiers = 0, default_widths = 0;  ///< Roads that named none.
     size_t skipped = 0;                            ///< Features that are no road.
+    size_t unread_values = 0;  ///< Tags and fields that are no value of their kind, and so override nothing.
 };
 
-/// `file: road "id"`, to open a message.
-std::string describe(const Part& part, std::string_view kind = "road");
-
-/// One part of a network, in brief: enough to say later whether and where the roads changed.
-struct PartDigest {
-    std::string id;
-    uint64_t hash = 0;  ///< Of its shape and settings, and not its name.
-    Vec2 at;
-    Box reach;  ///< It changes no ground outside this. Not stored.
-};
-
-/// Sorted by hash.
-std::vector<PartDigest> digest(const Network& network, Vec2 cell);
-
-/// An empty footprint with a part's name and settings.
-Footprint styled_as(const Part& part, Role role, double width);
-
-uint64_t content_hash(const Road& road);
+/// Reads plain JSON or GeoJSON whose coordinates are plan metres, as the manual's page on roads describes
+/// them.
+Network parse_roads(std::string_view json, const Settings& settings = default_settings());
 
 }  // namespace pathground

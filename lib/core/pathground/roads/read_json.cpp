@@ -1,6 +1,6 @@
 #include "pathground/roads/read_json.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/roads/config.h"
@@ -25,26 +25,52 @@ double read_coordinate(const Json& value) {
     return *number;
 }
 
-Vec3 read_position(const Json& position) {
-    // Unity's and Unreal's serialisers write a vector as an object.
-    if (position.is_object()) {
-        Json list = Json::array();
-        for (const char* axis : {"x", "y", "z"})
-            if (const Json* value = member(position, axis)) list.push_back(*value);
-        return read_position(list);
-    }
-    if (!position.is_array() || position.size() < 2)
-        fail("{} is not a point; write [x, y] or [x, y, height]", in_quotes(as_text(position)));
-    const bool has_height = position.size() > 2 && !position[2].is_null();
-    return checked_position({read_coordinate(position[0]), read_coordinate(position[1]),
-                             has_height ? read_coordinate(position[2]) : unknown});
-}
+/// Where a feature's points go, and how strictly they are read.
+struct PointReader {
+    Feature& feature;
+    bool is_plain = false;
 
-std::vector<Vec3> read_positions(const Json* list, std::string_view what) {
-    std::vector<Vec3> positions;
-    for (const Json& position : require_list(list, what)) positions.push_back(read_position(position));
-    return positions;
-}
+    Vec3 position(const Json& point) const {
+        std::array<const Json*, 3> values{};
+        if (point.is_object()) {  // Unity's and Unreal's serialisers write a vector so.
+            if (is_plain) within("a point", [&] { require_known_keys(point, {"x", "y", "z"}); });
+            values = {member(point, "x"), member(point, "y"), member(point, "z")};
+        } else if (point.is_array() && point.size() >= 2) {
+            // GeoJSON's fourth number is a measure along the line.
+            if (is_plain && point.size() > 3)
+                fail("the point {} has over three numbers; give widths and banks as lists beside the points",
+                     in_quotes(as_text(point)));
+            for (size_t i = 0; i < 3 && i < point.size(); ++i)
+                values[i] = point[i].is_null() ? nullptr : &point[i];
+            feature.lacks_a_z |= point.size() > 2 && values[2] == nullptr;
+        }
+        const auto& [x, y, z] = values;
+        if (x == nullptr || (y == nullptr && (z == nullptr || !is_plain)))
+            fail("{} is not a point; write [x, y] or [x, y, height]", in_quotes(as_text(point)));
+        feature.lacks_a_y |= y == nullptr;
+        // With no y, the other two are an engine's level axes.
+        if (y == nullptr) return checked_position({read_coordinate(*x), read_coordinate(*z), unknown});
+        return checked_position(
+            {read_coordinate(*x), read_coordinate(*y), z != nullptr ? read_coordinate(*z) : unknown});
+    }
+
+    std::vector<Vec3> positions(const Json* list, std::string_view what) const {
+        std::vector<Vec3> result;
+        for (const Json& point : require_list(list, what)) result.push_back(position(point));
+        return result;
+    }
+
+    std::vector<Vec3> sections(const Json& list) const {
+        std::vector<Vec3> points;
+        for (const Json& section : require_list(&list, "sections")) {
+            const std::vector<Vec3> ends = positions(&section, "a section");
+            if (ends.size() != 2)
+                fail("a section has {} points; give its left point, then its right", ends.size());
+            points.insert(points.end(), ends.begin(), ends.end());
+        }
+        return points;
+    }
+};
 
 void read_properties(const Json& object, std::initializer_list<std::string_view> except, Feature& feature) {
     for (const auto& entry : object.items()) {
@@ -61,6 +87,10 @@ std::string type_of(const Json& object) {
     return type != nullptr ? folded(as_text(*type)) : "";
 }
 
+bool is_plain(const Json& document) {
+    return type_of(document).empty() && member(document, "features") == nullptr;
+}
+
 void read_geometry(const Json& geometry, Feature feature, std::vector<Feature>& features) {
     const std::string type = type_of(geometry);
     if (type == "geometrycollection") {
@@ -73,13 +103,13 @@ void read_geometry(const Json& geometry, Feature feature, std::vector<Feature>& 
         Feature& added = features.emplace_back(feature);
         added.shape = shape;
         for (const Json& part : require_list(&parts, "coordinates"))
-            added.parts.push_back(read_positions(&part, "a line"));
+            added.parts.push_back(PointReader{added}.positions(&part, "a line"));
     };
     if (type == "point" || type == "multipoint" || type == "linestring") {
         feature.shape = type == "linestring" ? Shape::lines : Shape::points;
         feature.parts = {type == "point" && !coordinates.empty()
-                             ? std::vector{read_position(coordinates)}
-                             : read_positions(&coordinates, "coordinates")};
+                             ? std::vector{PointReader{feature}.position(coordinates)}
+                             : PointReader{feature}.positions(&coordinates, "coordinates")};
         features.push_back(std::move(feature));
     } else if (type == "multilinestring" || type == "polygon") {
         add(type == "polygon" ? Shape::polygon : Shape::lines, coordinates);
@@ -89,17 +119,6 @@ void read_geometry(const Json& geometry, Feature feature, std::vector<Feature>& 
         fail("there is no geometry type {}; {}", in_quotes(type),
              suggestion(type, {"linestring", "multilinestring", "point", "polygon", "multipolygon"}));
     }
-}
-
-std::vector<Vec3> read_sections(const Json& sections) {
-    std::vector<Vec3> points;
-    for (const Json& section : require_list(&sections, "sections")) {
-        const std::vector<Vec3> ends = read_positions(&section, "a section");
-        if (ends.size() != 2)
-            fail("a section has {} points; give its left point, then its right", ends.size());
-        points.insert(points.end(), ends.begin(), ends.end());
-    }
-    return points;
 }
 
 void read_feature(const Json& object, size_t index, std::vector<Feature>& features) {
@@ -118,7 +137,7 @@ void read_feature(const Json& object, size_t index, std::vector<Feature>& featur
         const Json* sections = properties != nullptr ? member(*properties, "sections") : nullptr;
         if (sections != nullptr && sections->is_array()) {
             feature.shape = Shape::sections;
-            feature.parts = {read_sections(*sections)};
+            feature.parts = {PointReader{feature}.sections(*sections)};
         } else if (geometry != nullptr) {
             return read_geometry(*geometry, std::move(feature), features);
         }
@@ -126,29 +145,32 @@ void read_feature(const Json& object, size_t index, std::vector<Feature>& featur
     });
 }
 
-std::string read_crs(const Json& document, const RoadOptions& options) {
-    const Json* crs = member(document, "crs");
-    if (crs == nullptr || !options.crs.empty()) return {};
-    if (crs->is_string()) return as_text(*crs);
-    if (const Json* properties = member(*crs, "properties")) {
+std::string crs_name_in(const Json& crs) {
+    if (crs.is_string()) return as_text(crs);
+    if (const Json* properties = member(crs, "properties")) {
         if (const Json* name = member(*properties, "name")) return as_text(*name);
         if (const Json* code = member(*properties, "code")) return "EPSG:" + as_text(*code);
     }
-    fail("its \"crs\" gives no name, and a link is never followed; name the CRS with --roads-crs");
+    return {};
 }
 
 void read_plain_shape(const Json& entry, bool is_road, Feature& feature) {
     const Json *points = member(entry, "points"), *sections = member(entry, "sections");
+    const PointReader reader{feature, true};
+    for (const char* key : {"id", "name", "tier", "material"})
+        if (const Json* value = feature.property(key);
+            value != nullptr && !value->is_string() && !value->is_number())
+            fail("its {} is {}; give a name", key, in_quotes(as_text(*value)));
     if (!is_road) {
         feature.shape = Shape::points;
         const Json* center = member(entry, "center");
         if (center == nullptr || feature.property("radius") == nullptr) fail("give it a center and a radius");
-        feature.parts = {{read_position(*center)}};
+        feature.parts = {{reader.position(*center)}};
     } else if ((points == nullptr) == (sections == nullptr)) {
         fail("give it either points or sections");
     } else {
         feature.shape = points != nullptr ? Shape::lines : Shape::sections;
-        feature.parts = {points != nullptr ? read_positions(points, "points") : read_sections(*sections)};
+        feature.parts = {points != nullptr ? reader.positions(points, "points") : reader.sections(*sections)};
     }
 }
 
@@ -190,12 +212,17 @@ std::vector<std::string> junction_keys() {
     return with_tier_keys({"id", "name", "tier", "center", "radius", "ring", "drape"});
 }
 
-FeatureFile parse_json_roads(std::string_view text, const RoadOptions& options) {
-    const Json document = parse_json(text);
+Json parse_road_text(std::string_view text) {
+    Json document = parse_json(without_bom(text));
+    if (is_plain(document)) require_no_repeated_keys(text);
+    return document;
+}
+
+FeatureFile features_in(const Json& document, const RoadOptions& options) {
     if (!document.is_object()) fail(R"(this is neither GeoJSON nor plain roads; write {{"roads": [...]}})");
     FeatureFile file;
     const std::string type = type_of(document);
-    if (type.empty() && member(document, "features") == nullptr) {
+    if (is_plain(document)) {
         file.is_plain = true;
         require_known_keys(document, {"roads", "junctions"});
         if (document.empty()) fail(R"(it holds no "roads"; for an empty network, write {{"roads": []}})");
@@ -203,7 +230,12 @@ FeatureFile parse_json_roads(std::string_view text, const RoadOptions& options) 
         read_plain_list(document, "junction", options, file);
         return file;
     }
-    file.crs = read_crs(document, options);
+    if (member(document, "roads") != nullptr || member(document, "junctions") != nullptr)
+        fail(R"(it has "roads" or "junctions" beside GeoJSON's "type" or "features"; keep one form)");
+    if (const Json* crs = member(document, "crs")) {
+        file.crs = crs_name_in(*crs);
+        file.has_nameless_crs = file.crs.empty();
+    }
     if (type == "featurecollection" || type.empty()) {
         size_t index = 0;
         for (const Json& feature : require_list(member(document, "features"), "features"))

@@ -4,8 +4,11 @@
 
 namespace pathground {
 
-/// Reads GeoJSON, or pathground's plain JSON, whichever the text is.
-FeatureFile parse_json_roads(std::string_view text, const RoadOptions& options);
+/// The part of reading that needs no options.
+Json parse_road_text(std::string_view text);
+
+/// Reads GeoJSON, or pathground's plain JSON, whichever the document is.
+FeatureFile features_in(const Json& document, const RoadOptions& options);
 
 /// The keys that plain JSON allows on a road, and on a junction.
 std::vector<std::string> road_keys();

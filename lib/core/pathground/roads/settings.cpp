@@ -1,6 +1,6 @@
 #include "pathground/roads/settings.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
 
 namespace pathground {
@@ -26,8 +26,9 @@ Settings default_settings() {
     add("trail", 2, {"cycleway", "bridleway"});
     add("trail", 1.5, {"footway", "path", "steps"});
     add("", 0,
-        {"proposed", "planned", "construction", "razed", "abandoned", "no", "elevator", "corridor",
-         "platform", "bus_stop", "rest_area", "services", "via_ferrata"});
+        {"proposed",  "planned",  "construction", "razed",      "abandoned", "no",          "elevator",
+         "corridor",  "platform", "bus_stop",     "rest_area",  "services",  "via_ferrata", "demolished",
+         "destroyed", "removed",  "disused",      "dismantled", "ladder",    "escalator",   "ferry"});
     settings.materials = {{"asphalt", {62, 62, 66}}, {"dirt", {150, 116, 78}}};
     return settings;
 }

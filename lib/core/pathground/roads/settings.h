@@ -44,7 +44,23 @@ struct Settings {
     std::optional<double> palette_band;  ///< Metres of height over which one colour fades to the next.
 };
 
+/// How roads are to be read.
+struct RoadOptions {
+    std::string tier = "road";  ///< For roads that name no tier and no class.
+    std::string tier_field, width_field;
+    std::string crs;     ///< Overrides what a GIS file says or leaves unsaid.
+    std::string groups;  ///< Patterns, split by commas, for the OBJ groups to use. Empty: all.
+    std::string layers;  ///< The same for the layers of a GIS file.
+    bool drape = false;
+    std::vector<double> z_no_data;
+
+    friend bool operator==(const RoadOptions&, const RoadOptions&) = default;
+};
+
 Settings default_settings();
+
+/// The defaults, with whatever a JSON text of settings gives in their place. An unknown key is an error.
+Settings parse_settings(std::string_view json);
 
 /// The tier called `name`, in any letter case. An unknown name is an error that suggests the nearest.
 const Tier& find_tier(const Settings& settings, std::string_view name);

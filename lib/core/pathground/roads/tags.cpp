@@ -1,5 +1,6 @@
 #include "pathground/roads/tags.h"
 
+#include "pathground/core/json.h"
 #include "pathground/core/text.h"
 
 namespace pathground {
@@ -27,14 +28,15 @@ std::optional<double> number_with_unit(std::string_view text) {
     return number && unit ? std::optional(*number * *unit) : std::nullopt;
 }
 
-bool is_set(const std::string& value) {
-    return !is_one_of(value, {"", "no", "false", "0", "0.0", "f", "n", "nan"});
-}
-
 }  // namespace
 
 std::optional<double> parse_length(std::string_view text) {
     std::string value = folded(text.substr(0, text.find(';')));
+    // "1,250" is a decimal in one country and a thousand in the next.
+    if (const size_t comma = value.find(',');
+        comma < value.size() && !value.starts_with("0,") &&
+        std::min(value.find_first_not_of("0123456789", comma + 1), value.size()) == comma + 4)
+        return std::nullopt;
     std::replace(value.begin(), value.end(), ',', '.');
     if (value.ends_with('+')) value.pop_back();
     if (value.starts_with('~')) value.erase(0, 1);
@@ -66,11 +68,22 @@ std::vector<std::pair<std::string, std::string>> parse_other_tags(std::string_vi
     return tags;
 }
 
-Role role_from_tags(std::string_view bridge, std::string_view tunnel) {
-    if (is_set(folded(bridge))) return Role::bridge;
+std::optional<bool> is_bridge(std::string_view value) {
+    const std::string kind = folded(value.substr(0, value.find(';')));
+    if (is_one_of(kind, {"viaduct", "aqueduct", "boardwalk", "cantilever", "covered", "low_water_crossing",
+                         "movable", "trestle", "simple_brunnel", "suspension", "swing", "lift", "bascule",
+                         "pontoon", "arch", "truss", "beam", "bridge"}))
+        return true;
+    return kind == "culvert" ? false : as_flag(kind);
+}
+
+std::optional<bool> is_tunnel(std::string_view value) {
+    const std::string kind = folded(value.substr(0, value.find(';')));
+    if (is_one_of(kind,
+                  {"avalanche_protector", "flooded", "passage", "underpass", "covered", "cave", "tunnel"}))
+        return true;
     // A passage through a building is at street level, and a culvert is the stream's tunnel, not the road's.
-    const std::string kind = folded(tunnel);
-    return is_set(kind) && !is_one_of(kind, {"building_passage", "culvert"}) ? Role::tunnel : Role::ground;
+    return is_one_of(kind, {"building_passage", "culvert"}) ? false : as_flag(kind);
 }
 
 std::optional<std::string> material_from_surface(std::string_view surface) {

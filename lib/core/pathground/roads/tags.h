@@ -19,8 +19,10 @@ std::optional<double> parse_first_number(std::string_view text);
 /// Unpacks GDAL's `other_tags`: "key"=>"value" pairs, with quotes escaped by backslashes.
 std::vector<std::pair<std::string, std::string>> parse_other_tags(std::string_view text);
 
-/// What the values of `bridge` and `tunnel` make of a way. Either may be empty.
-Role role_from_tags(std::string_view bridge, std::string_view tunnel);
+/// Whether a value of `bridge`, or of `tunnel`, takes a way off the ground. Nothing for one that is not
+/// known.
+std::optional<bool> is_bridge(std::string_view value);
+std::optional<bool> is_tunnel(std::string_view value);
 
 /// "asphalt" or "dirt" for a `surface` that is plainly paved or unpaved.
 std::optional<std::string> material_from_surface(std::string_view surface);

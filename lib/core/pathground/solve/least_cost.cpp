@@ -1,5 +1,6 @@
 #include "pathground/solve/least_cost.h"
 
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/solve/neighbourhoods.h"
 #include "pathground/solve/newton.h"
@@ -24,8 +25,7 @@ Values solve_alone(Cost cost, bool from_afar) {
 
 }  // namespace
 
-Values least_cost(Cost cost, bool is_close) {
-    constexpr int most_rounds = 40;
+Values least_cost(Cost cost, bool is_close, int most_rounds) {
     Newton newton(cost);
     std::vector<const Term*> unsettled = newton.step(is_close ? 1 : 0);
     for (int round = 0; round < most_rounds && !unsettled.empty(); ++round) {
@@ -39,6 +39,9 @@ Values least_cost(Cost cost, bool is_close) {
         newton.move(step);
         unsettled = newton.step(1);
     }
+    if (!unsettled.empty())
+        fail(ErrorCode::no_convergence, "the roads' heights were still changing after {} rounds of solving",
+             most_rounds);
     return newton.moved();
 }
 

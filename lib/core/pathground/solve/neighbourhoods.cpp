@@ -29,10 +29,10 @@ public:
     /// Gives `mark` to the unknowns that are `unmarked` and in or next to `front`, and returns them.
     Unknowns spread(const Unknowns& front, int unmarked, int mark) {
         Unknowns reached;
-        const auto reach = [&](uint32_t unknown) {
-            if (marks[unknown] != unmarked) return;
-            marks[unknown] = mark;
-            reached.push_back(unknown);
+        const auto reach = [&](uint32_t variable) {
+            if (marks[variable] != unmarked) return;
+            marks[variable] = mark;
+            reached.push_back(variable);
         };
         for (const uint32_t from : front) {
             reach(from);
@@ -70,13 +70,13 @@ std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term
     const std::vector<int>& groups = flood.marks;
     std::vector<Neighbourhood> found;
     const auto group = [&](int id) -> Neighbourhood& { return found[static_cast<size_t>(id)]; };
-    for (uint32_t unknown = 0; unknown < groups.size(); ++unknown) {
-        if (groups[unknown] == ungrouped) {
-            for (front = {unknown}; !front.empty();)
+    for (uint32_t variable = 0; variable < groups.size(); ++variable) {
+        if (groups[variable] == ungrouped) {
+            for (front = {variable}; !front.empty();)
                 front = flood.spread(front, ungrouped, static_cast<int>(found.size()));
             found.emplace_back();
         }
-        if (groups[unknown] != outside) group(groups[unknown]).unknowns.push_back(unknown);
+        if (groups[variable] != outside) group(groups[variable]).unknowns.push_back(variable);
     }
 
     for (const ChainMatrix::Link& link : cost.wishes.curvature.links)
@@ -96,8 +96,8 @@ std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term
 Cost cost_within(const Cost& whole, const Values& moved, const Neighbourhood& near) {
     const Unknowns& own = near.unknowns;
     const auto size = static_cast<uint32_t>(own.size());
-    const auto rank = [&](uint32_t unknown) {
-        return static_cast<uint32_t>(std::lower_bound(own.begin(), own.end(), unknown) - own.begin());
+    const auto rank = [&](uint32_t variable) {
+        return static_cast<uint32_t>(std::lower_bound(own.begin(), own.end(), variable) - own.begin());
     };
     // A sum that loses some of its three unknowns closes up, and may then reach these spare ones.
     constexpr uint32_t spare = 2;

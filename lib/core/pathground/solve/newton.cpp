@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 
 namespace pathground {
@@ -39,9 +40,15 @@ std::vector<const Term*> Newton::step(double firmness) {
         return slope + share * curvature + firmness * pull > 0;
     };
     // Just past the least cost, so that the limit which stopped the step now binds.
-    double low = crossed.empty() || firmness == 0 || !rises_at(1) ? 1 : 0, high = 1;
-    while (high - low > 0.05 * high && high > 1e-12)
-        (rises_at((low + high) / 2) ? high : low) = (low + high) / 2;
+    const bool stops_short = !crossed.empty() && firmness > 0 && rises_at(1);
+    double low = stops_short ? 0 : 1, high = 1;
+    while (high - low > 0.05 * high && high > 1e-12) {
+        const double middle = (low + high) / 2;
+        if (rises_at(middle))
+            high = middle;
+        else
+            low = middle;
+    }
     advance(step, bent, high);
 
     const auto is_noise = [](double value) { return std::abs(value) < 1e-7; };
@@ -51,14 +58,15 @@ std::vector<const Term*> Newton::step(double firmness) {
 
 /// The step to the least cost if the limits that are broken now were the only ones, and always pulled.
 Values Newton::direction(double firmness) {
-    const Values none(moved_.size());
-    if (!has_moved_ && firmness > 0) find_broken(none);
+    if (!has_moved_ && firmness > 0) find_broken(Values(moved_.size()));
     model_ = cost_.wishes;
     for (const Broken& broken : broken_)
         if (const double excess = broken.limit->excess(broken.limit->of(moved_)); excess != 0)
             model_.add(*broken.limit, firmness * broken.limit->stiffness, excess);
     for (double& slope : model_.slope) slope = -slope;
-    return solver_.solve(model_.curvature, model_.slope).value_or(none);
+    std::optional<Values> step = solver_.solve(model_.curvature, model_.slope);
+    if (!step) fail(ErrorCode::no_convergence, "the equations for the roads' heights have no one answer");
+    return std::move(*step);
 }
 
 void Newton::find_broken(const Values& step) {

@@ -1,89 +1,154 @@
 #include "pathground/bake/bake.h"
 
+#include "pathground/bake/advice.h"
 #include "pathground/bake/extras.h"
-#include "pathground/bake/maps.h"
-#include "pathground/bake/reuse.h"
+#include "pathground/bake/write_maps.h"
 #include "pathground/conform/faults.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
+#include "pathground/core/parallel.h"
 #include "pathground/readers/read.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
+
 namespace {
 
-std::unique_ptr<World> open_input(const BakeRequest& request) {
+MapStore open_input(const BakeRequest& request) {
     OpenOptions options = request.open;
     // An input that shares its name with the output cannot also own the restore file of that name in
     // --history.
     const bool shares_names = std::filesystem::is_directory(request.input) ||
                               resolved(request.input).filename() == resolved(request.output).filename();
     if (shares_names && !same_file(request.input, request.output)) options.history.clear();
-    options.map.output_takes_range =
-        format_of(request.output) == Format::png || format_of(request.output) == Format::raw;
-    auto world = std::make_unique<World>(request.input, options);
-    world->audit_all(options.edits);
-    return world;
+    const auto format = format_of(request.output);
+    return open_maps(request.input, options,
+                     {.range_is_for_output = format == Format::png || format == Format::raw});
 }
 
-BakeResult summarise(const World& world, const Network& network, const Design& design,
-                     const std::vector<Destination>& destinations) {
-    BakeResult result{world.frame,           {},
-                      design.roads,          design.junctions,
+std::vector<BakeTarget> targets_of(const Plan& plan, const TiledGround& ground) {
+    std::vector<BakeTarget> targets;
+    for (const Output& output : plan.outputs) {
+        BakeTarget& target = targets.emplace_back(BakeTarget{output.terrain});
+        if (output.last) target.last = &output.last->audit;
+        if (output.in_place && ground.store().terrains()[output.terrain].history)
+            target = {output.terrain, &ground.audit(), output.terrain};
+    }
+    return targets;
+}
+
+/// Fails if an input with no restore file is a copy of its output's bake, as after a round trip through an
+/// engine. Baking it would take the roads for ground, and replace the only record of what lay under them.
+void require_unbaked_input(const MapStore& input, const TiledGround& ground, const Baker& baker,
+                           const Output& output) {
+    const MapFile& source = input.maps()[output.terrain];
+    if (source.history || !output.last ||
+        !means_the_same(output.last->maps.terrains()[0].storage, ground.storage()))
+        return;
+    const MapStore& last = output.last->maps;
+    std::vector<size_t> imprinted;
+    for (size_t block = 0; block < last.blocks(0).count(); ++block)
+        if (last.has_imprint({0, block})) imprinted.push_back(block);
+
+    // A few blocks from all over the map tell as well as all of them.
+    uint64_t standing = 0, recorded = 0;
+    for (size_t i = 0; i < imprinted.size(); i += imprinted.size() / 16 + 1) {
+        const BlockId id{output.terrain, imprinted[i]};
+        recorded += last.entry({0, id.block})->imprint_texels;
+        if (!baker.has_same_base(id))
+            standing +=
+                take_out(*last.imprint({0, id.block}), ground.block(id)->now, {}, ground.storage(), {})
+                    .standing;
+    }
+    if (2 * standing > recorded)
+        fail(ErrorCode::would_overwrite,
+             "{0}: it already holds the roads that were baked into {1}; save it as {1} and bake that in "
+             "place, or pass "
+             "--as-base to take those roads as ground",
+             source.path.string(), output.path.string());
+}
+
+BakeResult summarise(const Job& job) {
+    const Network& network = job.network;
+    BakeResult result{job.input.frame(),     {},
+                      job.design.roads,      job.design.junctions,
                       network.default_tiers, network.default_widths,
-                      network.skipped,       design.length};
-    for (const Terrain& terrain : world.terrains) result.terrains.push_back(terrain.name());
-    for (const Destination& destination : destinations)
-        result.terrains[destination.terrain] = destination.path.filename().string();
-    const FileFacts &before = world.terrains[destinations[0].terrain].info.file,
-                    &after = destinations[0].info.file;
+                      network.skipped,       network.unread_values,
+                      job.design.length};
+    for (const MapFile& map : job.input.maps()) result.terrains.push_back(map.name());
+    for (const Output& output : job.plan.outputs)
+        result.terrains[output.terrain] = output.path.filename().string();
+    const Output& first = job.plan.outputs[0];
+    const FileFacts &before = job.input.maps()[first.terrain].info.file, &after = first.info.file;
     result.made_finer =
         before.format == after.format && before.format != Format::raw && before.type != after.type;
-    result.warnings = design.warnings;
+    result.warnings = job.design.warnings;
+    result.default_tier = job.plan.recipe.road_options.tier;
+    result.remembered = job.plan.recipe.remembered;
+    result.damaged = job.input.damaged();
+    return result;
+}
+
+BakeResult write_all(const Job& job, Transaction& transaction) {
+    BakeResult result = summarise(job);
+    const Measures measures = write_maps(job, transaction, result);
+    result.measures = {measures.changed_texels, measures.cut, measures.fill, measures.clearance,
+                       measures.edge_gap};
+    for (Warning& warning : warnings_from(measures, job.scene)) result.warnings.push_back(std::move(warning));
+    write_extras(job, result, measures.steepest, transaction);
+    return result;
+}
+
+BakeResult carry_out(const BakeRequest& request) {
+    if (request.tile < 1) fail("a tile is at least one texel on a side");
+    require_extensions(request.extras);
+    recover(request.input);
+    const auto [subject, is_folder] = subject_of(request);
+    Transaction transaction(subject, is_folder, !request.only.empty());
+
+    std::unique_ptr<const MapStore> opened;
+    std::vector<RoadFile> road_files;
+    parallel_invoke([&] { opened = std::make_unique<MapStore>(open_input(request)); },
+                    [&] { road_files = load_roads(request.roads); });
+    const MapStore& input = *opened;
+    const Plan plan = resolve_plan(request, input);
+    const Settings& settings = plan.recipe.settings;
+
+    const MapInfo& form = plan.outputs[0].info;
+    std::unique_ptr<const TiledGround> examined;
+    Network network;
+    parallel_invoke(
+        [&] {
+            examined = std::make_unique<TiledGround>(
+                input, ReadingOptions{request.open.edits, form.storage, form.file.mask == Mask::none});
+        },
+        [&] {
+            network = read_roads(std::move(road_files), input.frame(), settings, plan.recipe.road_options);
+        });
+    const TiledGround& ground = *examined;
+    require_free_extras(request, input, plan, extra_paths(request.extras, settings, network));
+
+    Baker baker(ground, targets_of(plan, ground), settings.bed, request.tile);
+    parallel_for(plan.outputs.size(), [&](size_t i) {
+        ground.require_borders_agree(plan.outputs[i].terrain);
+        if (request.open.edits != Edits::as_base)
+            require_unbaked_input(input, ground, baker, plan.outputs[i]);
+    });
+
+    Site site = baker.site();
+    if (!request.only.empty()) site.focus = ground.grid().box(plan.area.grown(halo));
+    const Design roads = design(network, site, !request.extras.centerlines.empty());
+    const Scene scene(roads.footprints, ground.grid());
+
+    BakeResult result = write_all({request, input, plan, ground, baker, network, roads, scene}, transaction);
+    input.require_all_unchanged();
+    transaction.commit();
     return result;
 }
 
 }  // namespace
 
 BakeResult bake(const BakeRequest& request) {
-    settle(request.input);
-    const auto [subject, is_folder] = subject_of(request);
-    Transaction transaction(subject, is_folder, !request.only.empty());
-
-    std::unique_ptr<World> opened;
-    std::vector<RoadFile> road_files;
-    parallel_invoke([&] { opened = open_input(request); },
-                    [&] { road_files = load_roads(request.roads, request.road_options); });
-    World& world = *opened;
-    const Network network =
-        read_roads(std::move(road_files), world.frame, request.settings, request.road_options);
-    require_distinct_files(request, world, network);
-    std::vector<Destination> destinations = plan_destinations(request, world);
-    parallel_for(destinations.size(),
-                 [&](size_t i) { world.require_borders_agree(destinations[i].terrain); });
-    compare_bases(request, world, destinations);
-    for (const Destination& destination : destinations) require_unbaked_input(request, world, destination);
-
-    const Grid& grid = world.frame.grid;
-    const Window baked =
-        request.only.empty() ? grid.window() : world.terrains[destinations[0].terrain].window;
-    Sampler sampler(world, destinations);
-    Site site{grid, world.storage, request.settings.bed, std::ref(sampler)};
-    if (!request.only.empty()) site.focus = grid.box(baked.grown(halo));
-    const Design roads = design(network, site, !request.extras.centerlines.empty());
-
-    const Scene scene(roads.footprints, grid);
-    Job job{request, world, scene};
-    for (const Terrain& terrain : world.terrains) job.terrains.push_back(terrain.window);
-    describe_bakes(request, world, network, roads, destinations);
-    find_kept_blocks(world, scene, destinations);
-
-    BakeResult result = summarise(world, network, roads, destinations);
-    write_maps(job, sampler, destinations, transaction, result);
-    for (Warning& warning : warnings_from(result.measures, scene))
-        result.warnings.push_back(std::move(warning));
-    write_extras(job, baked, network, roads, result, transaction);
-    world.require_all_unchanged();
-    transaction.commit();
-    return result;
+    return advised([&] { return carry_out(request); });
 }
 
 }  // namespace pathground

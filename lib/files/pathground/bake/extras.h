@@ -1,18 +1,18 @@
 #pragma once
 
-#include "pathground/bake/block.h"
-#include "pathground/design/design.h"
+#include "pathground/bake/job.h"
 #include "pathground/system/transaction.h"
 
 namespace pathground {
 
-/// Every file that the extras name, with one PNG for each of `masks` if that is their form. It fails for an
-/// extension that names no format, so calling it first spares a bake that could not finish.
-std::vector<Path> extra_paths(const Extras& extras, const std::vector<std::string>& masks);
+/// Fails for an extension that names no format which is written.
+void require_extensions(const Extras& extras);
 
-/// Stages the mesh, centre lines, masks, colour map and report that are asked for. `window` is the part of
-/// the ground that was baked.
-void write_extras(const Job& job, const Window& window, const Network& network, const Design& design,
-                  const BakeResult& result, Transaction& transaction);
+/// Every file that the extras name, with one PNG for each mask if that is their form.
+std::vector<Path> extra_paths(const Extras& extras, const Settings& settings, const Network& network);
+
+/// Stages the mesh, centre lines, masks, colour map and report that are asked for. `steepest` is the ground's
+/// largest slope under a road.
+void write_extras(const Job& job, const BakeResult& result, double steepest, Transaction& transaction);
 
 }  // namespace pathground

@@ -1,15 +1,18 @@
 #include "pathground/bake/report.h"
 
-#include "pathground/system/files.h"
+#include "pathground/bake/overwriting.h"
 #include "pathground/core/json.h"
+#include "pathground/core/text.h"
 #include "pathground/maps/staging.h"
+#include "pathground/system/files.h"
+#include "pathground/system/transaction.h"
 
 namespace pathground {
 namespace {
 
 using Report = nlohmann::ordered_json;
 
-std::string text_of(const Report& report) {
+std::string dumped(const Report& report) {
     return report.dump(2, ' ', false, Report::error_handler_t::replace) + "\n";
 }
 
@@ -43,8 +46,8 @@ Report list_of(const Items& items, Entry&& entry) {
 }  // namespace
 
 std::string report_text(const BakeResult& result) {
-    const Measures& measures = result.measures;
-    return text_of(
+    const BakeTotals& measures = result.measures;
+    return dumped(
         {{"roads", result.roads},
          {"junctions", result.junctions},
          {"length_m", rounded(result.length)},
@@ -66,7 +69,7 @@ std::string report_text(const BakeResult& result) {
 }
 
 std::string report_text(const Status& status) {
-    return text_of(
+    return dumped(
         {{"stale", status.is_stale()},
          {"ground", list_of(status.ground,
                             [&](const Status::Ground& part) {
@@ -78,29 +81,41 @@ std::string report_text(const Status& status) {
                   [&](const Status::Road& road) {
                       return placed({{"road", road.id}, {"change", road.change}}, status.frame, road.at);
                   })},
-         {"settings", status.settings}});
+         {"settings", status.settings},
+         {"damaged", status.damaged}});
 }
 
-std::string report_text(const Verdict& verdict) {
-    return text_of({{"ok", verdict.failures.empty()},
-                    {"bed_m", verdict.bed},
-                    {"min_clearance_m", rounded(verdict.least.metres)},
-                    {"failures", list_of(verdict.failures,
-                                         [&](const Verdict::Finding& finding) {
-                                             return placed(
-                                                 {{"road", finding.road},
-                                                  {"clearance_m", rounded(finding.clearance.metres)}},
-                                                 verdict.frame, finding.clearance.at);
-                                         })},
-                    {"exempt", list_of(verdict.exempt, [&](const Verdict::Finding& finding) {
-                         return placed({{"road", finding.road}, {"reason", name_of(finding.exemption)}},
-                                       verdict.frame, finding.clearance.at);
-                     })}});
+std::string report_text(const Verification& verification) {
+    return dumped({{"ok", verification.failures.empty()},
+                   {"bed_m", verification.bed},
+                   {"min_clearance_m", rounded(verification.least_clearance)},
+                   {"failures", list_of(verification.failures,
+                                        [&](const Verification::Finding& finding) {
+                                            return placed({{"road", finding.road},
+                                                           {"clearance_m", rounded(finding.clearance)}},
+                                                          verification.frame, finding.at);
+                                        })},
+                   {"exempt", list_of(verification.exempt, [&](const Verification::Finding& finding) {
+                        return placed({{"road", finding.road}, {"reason", finding.exemption}},
+                                      verification.frame, finding.at);
+                    })}});
 }
 
-void write_report(const Path& path, const std::string& text, const std::vector<Path>& inputs) {
+bool is_start_of_report(std::string_view text) {
+    const std::vector<std::string_view> lines = split(text, "\n");
+    const auto opens_with = [&](std::string_view first, std::string_view second) {
+        return lines.size() > 2 && lines[0] == "{" && lines[1].starts_with(first) &&
+               lines[1].find('[') == std::string_view::npos && lines[2].starts_with(second);
+    };
+    return opens_with(R"("roads": )", R"("junctions": )") || opens_with(R"("stale": )", R"("ground": )") ||
+           opens_with(R"("ok": )", R"("bed_m": )");
+}
+
+void write_report(const Path& path, const std::string& text, const std::vector<Path>& inputs,
+                  bool overwrite) {
     require_apart(inputs, {path});
-    require_no_bake(path, {});
+    require_extension(path, "--report", {".json"});
+    require_replaceable(path, {}, overwrite);
     Transaction transaction(path, false);
     transaction.write(path, bytes_of(text));
     transaction.commit();

@@ -1,52 +1,57 @@
-#include "pathground/bake/restore.h"
-
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
-#include "pathground/raster/output_info.h"
-#include "pathground/maps/audit.h"
+#include "pathground/bake/advice.h"
+#include "pathground/bake/bake.h"
+#include "pathground/bake/overwriting.h"
+#include "pathground/core/fail.h"
+#include "pathground/core/parallel.h"
 #include "pathground/maps/staging.h"
-#include "pathground/maps/world.h"
+#include "pathground/raster/output_info.h"
+#include "pathground/raster/raw.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
+
 namespace {
 
 /// Whether every base height fits the map's original sample type. An in-place bake may have taken earlier
 /// sculpting into its base, so even a block that is as written can be too fine.
-bool fits_original_type(const World& world, size_t id) {
-    const Terrain& terrain = world.terrains[id];
-    if (!terrain.record || terrain.record->manifest.original.type == world.storage.type) return true;
-    const auto misfits = parallel_map(terrain.intact.size(), [&](size_t block) {
-        return converts_exactly((*world.block({id, block}))[Layer::base], world.storage,
-                                terrain.record->manifest.original)
+bool fits_original_type(const TiledGround& ground, size_t terrain) {
+    const auto& history = ground.store().terrains()[terrain].history;
+    if (!history || history->manifest.original.type == ground.storage().type) return true;
+    const auto misfits = parallel_map(history->blocks.size(), [&](size_t block) {
+        return converts_exactly((*ground.block({terrain, block}))[Layer::base], history->manifest.storage,
+                                history->manifest.original)
                    ? 0
                    : 1;
     });
-    return std::find(misfits.begin(), misfits.end(), 1) == misfits.end();
+    return std::count(misfits.begin(), misfits.end(), 1) == 0;
 }
 
-MapInfo as_it_was(const Terrain& terrain, bool stays_finer) {
-    MapInfo info = terrain.info;
+MapInfo as_it_was(const MapFile& map, bool stays_finer) {
+    MapInfo info = map.info;
     info.file.bake.clear();
-    if (!terrain.record) return info;
-    info.file.is_half = terrain.record->manifest.original_is_half;
-    return stays_finer ? info : with_storage(info, terrain.record->manifest.original);
+    if (!map.history) return info;
+    const Manifest& manifest = map.history->manifest;
+    info.file.is_half = manifest.original_is_half;
+    if (stays_finer) return info;
+    // The samples may have been given another range or unit since, which the original's take on too.
+    Storage original = manifest.original;
+    original.scale *= info.storage.scale / manifest.storage.scale;
+    original.offset = info.storage.offset;
+    return with_storage(info, original);
 }
 
-void write_base(const World& world, size_t id, const MapInfo& output, Writer& writer,
-                const Progress& progress) {
-    const Terrain& terrain = world.terrains[id];
-    const size_t blocks = terrain.blocks().count();
+void write_base(const MapStore& maps, const TiledGround& ground, size_t terrain, const MapInfo& output,
+                Writer& writer, const Progress& progress) {
+    const size_t blocks = maps.blocks(terrain).count();
     ordered_pipeline(blocks, [&](size_t block) {
-        const bool is_base = !terrain.record || terrain.record->blocks[block].edits_size == 0;
-        Bytes encoded;
-        if (is_base && shares_blocks(terrain.info.file, output.file))
-            encoded = world.reader().read_encoded(terrain.path, terrain.info.file, block);
+        const BlockId id{terrain, block};
+        Bytes encoded = maps.has_imprint(id) ? Bytes{} : maps.stored_for(id, output.file);
         if (encoded.empty()) {
-            const auto decoded = world.block({id, block});
-            const Samples& base = (*decoded)[Layer::base];
-            encoded = encode_block(output.file, means_the_same(world.storage, output.storage)
-                                                    ? base
-                                                    : converted(base, world.storage, output.storage));
+            Samples base = (*ground.block(id))[Layer::base];
+            if (!means_the_same(ground.storage(), output.storage))
+                base = converted(base, ground.storage(), output.storage);
+            if (output.file.mask == Mask::none) base = without_mask(std::move(base), output.storage);
+            encoded = encode_block(output.file, std::move(base));
         }
         return [&, block, bytes = std::move(encoded)] {
             writer.write(block, bytes);
@@ -56,57 +61,67 @@ void write_base(const World& world, size_t id, const MapInfo& output, Writer& wr
     writer.finish();
 }
 
-}  // namespace
+void restore_map(const RestoreRequest& request, const MapStore& maps, const TiledGround& ground,
+                 size_t terrain, const Path& path, bool stays_finer, Transaction& transaction) {
+    const MapFile& map = maps.maps()[terrain];
+    const bool in_place = same_file(map.path, path);
+    // Under one --history, an output of the same name has no restore file of its own.
+    const bool shares_name = !in_place && restore_path_of(path, request.open.history) == map.restore_path;
+    const Path history = shares_name ? Path() : request.open.history;
+    if (!in_place) inspect_output(path, history, request.overwrite, maps.reader());
 
-RestoreResult restore(const RestoreRequest& request) {
+    const MapInfo output = describe_output(as_it_was(map, stays_finer), path, request.open.map, true);
+    write_base(maps, ground, terrain, output, *stage_raster(transaction, path, output.file, map.path),
+               request.progress);
+    if (const auto size_file = in_place ? std::nullopt : size_file_for(map, path, output, request.overwrite))
+        transaction.write(*size_file, bytes_of(size_file_text(output.file)));
+    if (!in_place || !map.history) keep_foreign_restore_file(transaction, path, history);
+    stage_removal_of_bake(transaction, path, history);
+}
+
+RestoreResult restore_all(const RestoreRequest& request) {
     const bool is_folder = std::filesystem::is_directory(request.baked);
+    const bool is_all_base = request.open.edits == Edits::as_base;
     const Path& target = request.output.empty() ? request.baked : request.output;
-    settle(request.baked);
+    recover(request.baked);
     if (!is_folder) require_file(request.baked);
     Transaction transaction(target, is_folder);
+    const MapStore maps = open_maps(request.baked, request.open);
+    if (!is_all_base) maps.require_bake();
+    const TiledGround ground(maps, {request.open.edits});
 
-    World world(request.baked, request.open);
-    if (request.open.edits != Edits::as_base) world.require_bake();
-    world.audit_all(request.open.edits);
-    RestoreResult result;
+    RestoreResult result{.damaged = maps.damaged()};
     // The tiles of a folder must stay alike.
-    for (size_t id = 0; id < world.terrains.size() && !result.stays_finer; ++id)
-        result.stays_finer = !fits_original_type(world, id);
-    for (size_t id = 0; id < world.terrains.size(); ++id) {
-        const Terrain& terrain = world.terrains[id];
-        const Path path = is_folder ? target / output_name(terrain) : target;
-        const bool in_place = same_file(terrain.path, path);
-        if (in_place && is_folder && !terrain.record && request.open.edits != Edits::as_base) continue;
-        // Under one --history, an output of the same name has no restore file of its own.
-        const bool shares_record =
-            !in_place && terrain.record && record_path(path, request.open.history) == terrain.record->path;
-        const Path history = shares_record ? Path() : request.open.history;
-        if (!in_place) inspect_output(path, history, request.overwrite, world.reader());
-
-        const MapInfo original = as_it_was(terrain, result.stays_finer);
-        MapInfo output = describe_output(original, path, request.open.map, true);
-        if (output.file.format == original.file.format && output.file.type == original.file.type)
-            output.storage = original.storage;
-        write_base(world, id, output, *stage_raster(transaction, path, output.file, terrain.path),
-                   request.progress);
-        if (!in_place || !terrain.record) keep_foreign_record(transaction, path, history);
-        stage_removal_of_bake(transaction, path, history);
+    for (size_t id = 0; id < maps.maps().size() && !result.stays_finer; ++id)
+        result.stays_finer = !fits_original_type(ground, id);
+    for (size_t id = 0; id < maps.maps().size(); ++id) {
+        const MapFile& map = maps.maps()[id];
+        const Path path = is_folder ? target / output_name(map) : target;
+        if (is_folder && !map.history && !is_all_base && same_file(map.path, path)) continue;
+        restore_map(request, maps, ground, id, path, result.stays_finer, transaction);
         ++result.maps;
-        if (!terrain.record) continue;
-        for (size_t block = 0; block < terrain.intact.size() && !result.kept_edits; ++block)
-            result.kept_edits = !is_as_baked(terrain, block, world.reader());
-        for (const BlockEntry& entry : terrain.record->blocks) result.texels += entry.measures.changed_texels;
+        for (size_t block = 0; map.history && block < map.history->blocks.size(); ++block) {
+            result.kept_edits = result.kept_edits || !ground.audit().is_as_baked({id, block});
+            result.texels += map.history->blocks[block].imprint_texels;
+        }
     }
-    world.require_all_unchanged();
+    maps.require_all_unchanged();
     transaction.commit();
     return result;
 }
 
+}  // namespace
+
+RestoreResult restore(const RestoreRequest& request) {
+    return advised([&] { return restore_all(request); });
+}
+
 std::vector<Path> find_bakes(const Path& folder, const Path& history) {
-    settle(folder);
+    recover(folder);
     std::vector<Path> bakes;
     for (const auto& entry : std::filesystem::directory_iterator(folder))
-        if (entry.is_regular_file() && !entry.is_symlink() && !find_record(entry.path(), history).empty())
+        if (entry.is_regular_file() && !entry.is_symlink() &&
+            !find_restore_file(entry.path(), history).empty())
             bakes.push_back(entry.path().lexically_normal());
     std::sort(bakes.begin(), bakes.end());
     return bakes;

@@ -1,6 +1,6 @@
 #include "pathground/export/canvas.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
 #include "pathground/raster/output_info.h"
@@ -73,8 +73,9 @@ void Canvas::write_png(const Path& path) const {
     cairo_surface_flush(surface_.get());
     const Window size{0, 0, cairo_image_surface_get_width(surface_.get()),
                       cairo_image_surface_get_height(surface_.get())};
-    const FileFacts file =
+    FileFacts file =
         describe_picture(Format::png, size, SampleType::uint8, {"red", "green", "blue"}, std::nullopt);
+    file.picture_of = "preview";
     const auto writer = open_writer(path, file);
     for (size_t block = 0; block < file.blocks().count(); ++block) {
         Samples samples(file.blocks()[block], 3);

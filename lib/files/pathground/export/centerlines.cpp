@@ -40,8 +40,7 @@ std::string centerlines_geojson(std::span<const Centerline> lines, const Frame& 
         crs = fmt::format(R"("crs":{},)",
                           to_text({{"type", "name"}, {"properties", {{"name", crs_name(frame.crs)}}}}));
     const auto features = parallel_map(lines.size(), [&](size_t i) { return feature_of(lines[i], frame); });
-    return fmt::format("{{\"type\":\"FeatureCollection\",{}\"features\":[\n{}\n]}}\n", crs,
-                       fmt::join(features, ",\n"));
+    return fmt::format("{}{}\"features\":[\n{}\n]}}\n", centerlines_start, crs, fmt::join(features, ",\n"));
 }
 
 }  // namespace pathground

@@ -1,13 +1,13 @@
 #include "pathground/export/glb.h"
 
 #include <map>
-#include <sstream>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
-#include "pathground/export/gltf_library.h"
+#include "pathground/core/fail.h"
+#include "pathground/core/json.h"
+#include "pathground/core/samples.h"
 #include "pathground/export/obj.h"
 #include "pathground/export/palette.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -26,7 +26,23 @@ struct Space {
     bool turns_over() const { return cross(x_axis, y_axis) > 0; }
 };
 
-Space space_for(std::span<const Footprint> footprints, const Frame& frame, double steepest) {
+/// Where plan's axes point, as glTF's X and Z.
+std::array<Vec2, 2> axes_for(const MeshSite& site) {
+    const Affine& grid = site.frame.texel_to_map;
+    const auto north_up = [](Vec2 step) { return Vec2{unit(step).x, -unit(step).y}; };
+    if (!site.engine) return {north_up(grid.x_axis), north_up(grid.y_axis)};
+
+    // An engine lays columns along x and rows along z, however the map is turned on the globe. Unity's
+    // importers negate X, and a map whose rows run south goes into Unity flipped. So does one that --flip-y
+    // has placed in an engine's own axes.
+    const bool is_unity = site.engine == Engine::unity;
+    const bool is_flipped = grid.determinant() < 0 &&
+                            (is_unity || (!site.frame.is_georeferenced && site.frame.axes != Axes::map));
+    return {Vec2{is_unity ? -1.0 : 1.0, 0}, Vec2{0, is_flipped ? -1.0 : 1.0}};
+}
+
+Space space_for(std::span<const Footprint> footprints, const MeshSite& site) {
+    const Frame& frame = site.frame;
     // An engine's terrain keeps its world origin, so that the mesh drops into place. A map far from its own
     // gets a local one.
     constexpr double near = 32768;
@@ -34,15 +50,9 @@ Space space_for(std::span<const Footprint> footprints, const Frame& frame, doubl
     const Vec2 zero = frame.to_plan(Vec2{});
     const bool is_local =
         frame.crs.empty() && std::max(distance(zero, map.low), distance(zero, map.high)) < near;
-    // Unity's importers negate X. Godot's z and Unreal's y become glTF's Z, where a map's north is -Z.
-    // Those two lay a map's first row at the least z or y, so one on the globe still has north at -Z.
-    const bool has_north =
-        frame.axes == Axes::map || (!frame.crs.empty() && frame.texel_to_map.determinant() < 0);
-    const auto turned = [&](Vec2 v) {
-        return frame.axes == Axes::unity ? Vec2{-v.x, v.y} : has_north ? Vec2{v.x, -v.y} : v;
-    };
-    Space space{is_local ? zero : mix(map.low, map.high, 0.5), turned(unit(frame.texel_to_map.x_axis)),
-                turned(unit(frame.texel_to_map.y_axis))};
+    const auto [x_axis, y_axis] = axes_for(site);
+    Space space{is_local ? zero : mix(map.low, map.high, 0.5), x_axis, y_axis};
+
     double furthest = 1, highest = 1;
     for (const Footprint& footprint : footprints)
         for (size_t i = 0; i < footprint.vertices.size() && footprint.role != Role::protect; ++i) {
@@ -51,7 +61,7 @@ Space space_for(std::span<const Footprint> footprints, const Frame& frame, doubl
             highest = std::max(highest, std::abs(p.y) + 1);
         }
     const auto half_step = [](double size) { return std::ldexp(1.0, std::ilogb(size) - 24); };
-    space.rise = half_step(highest) + std::sqrt(2.0) * half_step(furthest) * std::max(steepest, 1.0);
+    space.rise = half_step(highest) + std::sqrt(2.0) * half_step(furthest) * std::max(site.steepest, 1.0);
     return space;
 }
 
@@ -123,62 +133,91 @@ void add_surface(const Footprint& footprint, const std::vector<Vec3>& normals, c
                                                            first + (space.turns_over() ? b : c)});
 }
 
-template <class T>
-int add_accessor(tinygltf::Model& model, const std::vector<T>& values, int type) {
-    std::vector<unsigned char>& data = model.buffers[0].data;
-    tinygltf::BufferView& view = model.bufferViews.emplace_back();
-    view.buffer = 0;
-    view.byteOffset = data.size();
-    view.byteLength = values.size() * sizeof(T);
-    view.target =
-        type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
-    data.resize(data.size() + view.byteLength);
-    std::memcpy(&data[view.byteOffset], values.data(), view.byteLength);
-    tinygltf::Accessor& accessor = model.accessors.emplace_back();
-    accessor.bufferView = static_cast<int>(model.bufferViews.size()) - 1;
-    accessor.componentType =
-        type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
-    accessor.type = type;
-    accessor.count = values.size();
-    return accessor.bufferView;
-}
+/// A glTF's JSON and its one buffer, as they are built up.
+class Document {
+public:
+    explicit Document(const Settings& settings) : settings_(settings) {}
 
-int material_index(tinygltf::Model& model, const std::string& name, const Settings& settings) {
-    for (size_t i = 0; i < model.materials.size(); ++i)
-        if (model.materials[i].name == name) return static_cast<int>(i);
-    tinygltf::Material& material = model.materials.emplace_back();
-    material.name = name;
-    material.pbrMetallicRoughness.metallicFactor = 0;
-    material.pbrMetallicRoughness.roughnessFactor = 0.9;
-    for (size_t i = 0; i < 3; ++i)  // glTF's factors are linear.
-        material.pbrMetallicRoughness.baseColorFactor[i] =
-            std::pow(material_color(settings, name)[i] / 255.0, 2.2);
-    return static_cast<int>(model.materials.size()) - 1;
-}
+    Json json;
+    Bytes buffer;
 
-tinygltf::Primitive stored(const Primitive& primitive, int material, tinygltf::Model& model) {
-    tinygltf::Primitive result;
-    result.mode = TINYGLTF_MODE_TRIANGLES;
-    result.material = material;
-    result.attributes["POSITION"] = add_accessor(model, primitive.positions, TINYGLTF_TYPE_VEC3);
-    for (size_t axis = 0; axis < 3; ++axis) {
-        const auto [low, high] =
-            std::minmax_element(primitive.positions.begin(), primitive.positions.end(),
-                                [&](const auto& a, const auto& b) { return a[axis] < b[axis]; });
-        model.accessors.back().minValues.push_back((*low)[axis]);
-        model.accessors.back().maxValues.push_back((*high)[axis]);
+    Json add_primitive(const Primitive& primitive, const std::string& material) {
+        constexpr int floats = 5126, unsigned_ints = 5125, vertex_data = 34962, index_data = 34963;
+        const size_t positions = add_accessor(primitive.positions, "VEC3", floats, vertex_data);
+        for (size_t axis = 0; axis < 3; ++axis) {
+            const auto [low, high] =
+                std::minmax_element(primitive.positions.begin(), primitive.positions.end(),
+                                    [&](const auto& a, const auto& b) { return a[axis] < b[axis]; });
+            json["accessors"][positions]["min"].push_back((*low)[axis]);
+            json["accessors"][positions]["max"].push_back((*high)[axis]);
+        }
+        const size_t normals = add_accessor(primitive.normals, "VEC3", floats, vertex_data);
+        const size_t uvs = add_accessor(primitive.uvs, "VEC2", floats, vertex_data);
+        return {{"attributes", {{"POSITION", positions}, {"NORMAL", normals}, {"TEXCOORD_0", uvs}}},
+                {"indices", add_accessor(primitive.indices, "SCALAR", unsigned_ints, index_data)},
+                {"material", material_index(material)}};
     }
-    result.attributes["NORMAL"] = add_accessor(model, primitive.normals, TINYGLTF_TYPE_VEC3);
-    result.attributes["TEXCOORD_0"] = add_accessor(model, primitive.uvs, TINYGLTF_TYPE_VEC2);
-    result.indices = add_accessor(model, primitive.indices, TINYGLTF_TYPE_SCALAR);
-    return result;
+
+    size_t add(const char* list, Json entry) {
+        json[list].push_back(std::move(entry));
+        return json[list].size() - 1;
+    }
+
+private:
+    template <class T>
+    size_t add_accessor(const std::vector<T>& values, const char* type, int component, int target) {
+        const ByteView bytes = std::as_bytes(std::span(values));
+        const size_t view = add(
+            "bufferViews",
+            {{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}, {"target", target}});
+        buffer.insert(buffer.end(), bytes.begin(), bytes.end());
+        return add(
+            "accessors",
+            {{"bufferView", view}, {"componentType", component}, {"type", type}, {"count", values.size()}});
+    }
+
+    size_t material_index(const std::string& name) {
+        if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
+        Json color;
+        for (const uint8_t channel : material_color(settings_, name))
+            color.push_back(std::pow(channel / 255.0, 2.2));  // Linear.
+        color.push_back(1);
+        return materials_[name] =
+                   add("materials",
+                       {{"name", name},
+                        {"pbrMetallicRoughness",
+                         {{"baseColorFactor", color}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}}}});
+    }
+
+    const Settings& settings_;
+    std::map<std::string, size_t> materials_;
+};
+
+constexpr uint64_t glb_header_size = 12, chunk_header_size = 8;
+
+void write_container(const Path& path, std::string json, ByteView buffer) {
+    json.append((4 - json.size() % 4) % 4, ' ');
+    const uint64_t size = glb_header_size + chunk_header_size + json.size() +
+                          (buffer.empty() ? 0 : chunk_header_size + buffer.size());
+    if (size > UINT32_MAX) fail(ErrorCode::over_limit, "the mesh is too large for a .glb; write an .obj");
+
+    const auto number = [](uint64_t value) {
+        const std::array narrow{static_cast<uint32_t>(value)};
+        return std::string(text_of(std::as_bytes(std::span(narrow))));
+    };
+    File file = File::write(path);
+    file.append(
+        bytes_of(fmt::format("glTF{}{}{}JSON{}", number(2), number(size), number(json.size()), json)));
+    if (buffer.empty()) return;
+    file.append(bytes_of(fmt::format("{}BIN{}", number(buffer.size()), '\0')));
+    file.append(buffer);
 }
 
 }  // namespace
 
-void write_glb(const Path& path, std::span<const Footprint> footprints, const Frame& frame,
-               const Settings& settings, double steepest) {
-    const Space space = space_for(footprints, frame, steepest);
+void write_glb(const Path& path, std::span<const Footprint> footprints, const MeshSite& site,
+               const Settings& settings) {
+    const Space space = space_for(footprints, site);
     const auto normals = smooth_normals(footprints);
     std::map<std::string, std::map<std::string, Primitive>> roads;  // By name, then material.
     for (size_t i = 0; i < footprints.size(); ++i)
@@ -186,30 +225,30 @@ void write_glb(const Path& path, std::span<const Footprint> footprints, const Fr
             add_surface(footprints[i], normals[i], space,
                         roads[group_name(footprints[i])][footprints[i].material]);
 
-    tinygltf::Model model;
-    const Vec2 origin = frame.to_map(space.origin);
-    model.asset.generator = "pathground";
-    model.asset.extras = tinygltf::Value(tinygltf::Value::Object{
-        {"origin", tinygltf::Value(tinygltf::Value::Array{
-                       tinygltf::Value(origin.x), tinygltf::Value(origin.y), tinygltf::Value(0.0)})}});
-    model.defaultScene = 0;
-    model.scenes.emplace_back().name = "roads";
-    if (!roads.empty()) model.buffers.emplace_back();
+    Document document(settings);
+    const Vec2 origin = site.frame.to_map(space.origin);
+    document.json["asset"] = {
+        {"version", "2.0"}, {"generator", "pathground"}, {"extras", {{"origin", {origin.x, origin.y, 0.0}}}}};
+    Json scene{{"name", "roads"}};
     for (const auto& [name, by_material] : roads) {
-        tinygltf::Mesh mesh;
+        Json mesh{{"name", name}};
         for (const auto& [material, primitive] : by_material)
-            mesh.primitives.push_back(stored(primitive, material_index(model, material, settings), model));
-        tinygltf::Node& node = model.nodes.emplace_back();
-        node.name = mesh.name = name;
-        node.mesh = static_cast<int>(model.meshes.size());
-        model.scenes[0].nodes.push_back(node.mesh);
-        model.meshes.push_back(std::move(mesh));
+            mesh["primitives"].push_back(document.add_primitive(primitive, material));
+        const size_t index = document.add("meshes", std::move(mesh));
+        scene["nodes"].push_back(document.add("nodes", {{"name", name}, {"mesh", index}}));
     }
-    std::ostringstream stream;
-    if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true) ||
-        stream.view().size() > UINT32_MAX)
-        fail("the mesh is too large for a .glb; write an .obj");
-    File::write(path).append(bytes_of(stream.view()));
+    document.json["scene"] = document.add("scenes", std::move(scene));
+    if (!document.buffer.empty()) document.add("buffers", {{"byteLength", document.buffer.size()}});
+    write_container(path, to_text(document.json), document.buffer);
+}
+
+bool is_our_glb(const Path& path) {
+    const File file = File::read(path);
+    constexpr uint64_t start = glb_header_size + chunk_header_size;
+    if (file.size() < start) return false;
+    const uint64_t size =
+        std::min<uint64_t>(load<uint32_t>(file.read_at(glb_header_size, 4).data()), file.size() - start);
+    return text_of(file.read_at(start, size)).find(R"("generator":"pathground")") != std::string_view::npos;
 }
 
 }  // namespace pathground

@@ -4,10 +4,10 @@
 
 #include <fmt/compile.h>
 
-#include "pathground/system/files.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
 #include "pathground/readers/obj_statements.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 
@@ -36,7 +36,7 @@ void write_obj(const Path& path, std::span<const Footprint> footprints, const Fr
         const auto out = fmt::appender(text);
         fmt::format_to(out, "g {}\nusemtl {}\n", group_name(footprint), footprint.material);
         for (const Vec3& vertex : footprint.vertices) {
-            const Vec3 p = map_to_user(frame.axes, frame.to_map(vertex));
+            const Vec3 p = plan_to_user(frame, vertex);
             fmt::format_to(out, FMT_COMPILE("v {} {} {}\n"), p.x, p.y, p.z);
         }
         for (const auto& [a, b, c] : footprint.triangles)

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "pathground/core/samples.h"
 #include "pathground/export/coverage.h"
 #include "pathground/export/palette.h"
-#include "pathground/core/samples.h"
 #include "pathground/roads/network.h"
 
 /// Masks and the colour map, one window at a time.

@@ -2,11 +2,11 @@
 
 #include <span>
 
+#include "pathground/core/error.h"
 #include "pathground/core/footprint.h"
 #include "pathground/core/frame.h"
-#include "pathground/system/posix.h"
-#include "pathground/core/warning.h"
 #include "pathground/export/relief.h"
+#include "pathground/system/posix.h"
 
 namespace pathground {
 

@@ -2,22 +2,39 @@
 
 #include <ogr_spatialref.h>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/gis/gdal.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
 
-void transform(const OGRSpatialReference& from, const OGRSpatialReference& to, std::span<Vec2> points) {
-    const GdalScope gdal;
+/// Datums on these two ellipsoids all lie within a metre or two of WGS 84.
+bool is_earth_centred(const OGRSpatialReference& crs) {
+    return std::abs(crs.GetSemiMajor() - SRS_WGS84_SEMIMAJOR) < 1e-3 &&
+           std::abs(crs.GetInvFlattening() - SRS_WGS84_INVFLATTENING) < 1e-5;
+}
+
+std::unique_ptr<OGRCoordinateTransformation> transformation_for(const OGRSpatialReference& from,
+                                                                const OGRSpatialReference& to,
+                                                                bool may_guess) {
     // With PROJ_NETWORK=ON, which conda sets, PROJ downloads the grids of a datum shift. There is only this
     // one switch for the whole process.
     OSRSetPROJEnableNetwork(FALSE);
-    const std::unique_ptr<OGRCoordinateTransformation> transformation(
-        OGRCreateCoordinateTransformation(&from, &to));
+    OGRCoordinateTransformationOptions options;
+    options.SetBallparkAllowed(may_guess);
+    return std::unique_ptr<OGRCoordinateTransformation>(
+        OGRCreateCoordinateTransformation(&from, &to, options));
+}
+
+bool transform(const OGRSpatialReference& from, const OGRSpatialReference& to, std::span<Vec2> points) {
+    const GdalScope gdal;
+    const bool needs_shift = !is_earth_centred(from) || !is_earth_centred(to);
+    auto transformation = transformation_for(from, to, !needs_shift);
+    const bool is_known = transformation != nullptr;
+    if (!is_known) transformation = transformation_for(from, to, true);
     if (!transformation)
         fail("there is no way from the CRS {} to {} ({}); name the right one with --roads-crs",
              in_quotes(from.GetName()), in_quotes(to.GetName()), gdal.reason());
@@ -30,6 +47,7 @@ void transform(const OGRSpatialReference& from, const OGRSpatialReference& to, s
     transformation->Transform(static_cast<int>(points.size()), x.data(), y.data(), nullptr, placed.data());
     for (size_t i = 0; i < points.size(); ++i)
         points[i] = placed[i] != 0 && std::isfinite(x[i] + y[i]) ? Vec2{x[i], y[i]} : Vec2{unknown, unknown};
+    return is_known;
 }
 
 /// Metres east and north in one angular unit, from the ellipsoid's radii of curvature.
@@ -126,11 +144,40 @@ bool same_crs(const std::string& a, const std::string& b) {
     return first.IsSame(&second) != 0;
 }
 
-void reproject(const std::string& from, const std::string& to, std::span<Vec2> points) {
+CrsUnits units_of(const std::string& crs) {
+    CrsUnits units;
+    if (crs.empty()) return units;
+    OGRSpatialReference parsed;
+    parse_crs(crs, parsed);
+    if (parsed.IsCompound() != 0) {
+        units.height = parsed.GetTargetLinearUnits("VERT_CS");
+        parsed.StripVertical();
+    } else if (parsed.GetAxesCount() == 3) {
+        units.height = 1;  // Over the ellipsoid.
+    }
+    if (parsed.IsGeographic() == 0) units.level = parsed.GetLinearUnits();
+    return units;
+}
+
+bool reproject(const std::string& from, const std::string& to, std::span<Vec2> points) {
     OGRSpatialReference source, target;
     parse_crs(from, source);
     parse_crs(to, target);
-    if (source.IsSame(&target) == 0) transform(source, target, points);
+    // Only places are moved, and a shift of heights that PROJ lacks is no reason to doubt them.
+    for (OGRSpatialReference* crs : {&source, &target})
+        if (crs->IsCompound() != 0) crs->StripVertical();
+    return source.IsSame(&target) != 0 || transform(source, target, points);
+}
+
+void fail_unknown_datum(const std::string& from, const std::string& to) {
+    OGRSpatialReference source, target;
+    parse_crs(from, source);
+    parse_crs(to, target);
+    fail(
+        "no datum shift is known from {} to the map's CRS, {}, so places could be hundreds of metres off; "
+        "give the "
+        "map its full CRS with gdal_edit.py -a_srs, or give places in the map's own",
+        in_quotes(source.GetName()), in_quotes(target.GetName()));
 }
 
 Frame make_frame(int cols, int rows, const Affine& texel_to_map, const std::string& crs) {

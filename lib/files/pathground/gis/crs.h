@@ -11,6 +11,8 @@ class OGRSpatialReference;
 /// Coordinate systems are passed as text (WKT, or a name such as "EPSG:3763"), with x east and y north.
 namespace pathground {
 
+inline constexpr const char* longitude_latitude = "OGC:CRS84";
+
 /// Empty for no CRS.
 std::string to_wkt(const OGRSpatialReference* crs);
 
@@ -25,13 +27,23 @@ std::string crs_beside(const Path& path);
 /// The name of the unit that a compound CRS gives heights. Else empty.
 std::string height_unit_of(const std::string& wkt);
 
+/// What a CRS says of units, in metres. Each is missing if it has no such axis.
+struct CrsUnits {
+    std::optional<double> level;  ///< Of x and y, unless those are angles.
+    std::optional<double> height;
+};
+CrsUnits units_of(const std::string& crs);
+
 /// The name that GeoJSON knows a CRS by, or its WKT if it has no code.
 std::string crs_name(const std::string& wkt);
 
 bool same_crs(const std::string& a, const std::string& b);
 
-/// Reprojects in place. A point that has no image becomes unknown.
-void reproject(const std::string& from, const std::string& to, std::span<Vec2> points);
+/// Reprojects in place. A point that has no image becomes unknown. Returns false if PROJ knows no shift
+/// between the two datums, so that the places are a guess, and may be hundreds of metres off.
+[[nodiscard]] bool reproject(const std::string& from, const std::string& to, std::span<Vec2> points);
+
+[[noreturn]] void fail_unknown_datum(const std::string& from, const std::string& to);
 
 /// The frame of a grid, with cells measured in true metres at its centre. A projection that is within 1%
 /// of true scale there is taken at its word.

@@ -6,10 +6,10 @@
 #include <gdal_frmts.h>
 #include <ogrsf_frmts.h>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
 #include "pathground/gis/version.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -33,9 +33,9 @@ std::array<Path, 4> spellings_of(const Path& path, const std::string& extension)
 void register_drivers() {
     static std::once_flag once;
     std::call_once(once, [] {
-        for (const auto add : {GDALRegister_GTiff, GDALRegister_AAIGrid, GDALRegister_SRTMHGT,
-                               GDALRegister_ENVI, GDALRegister_EHdr, GDALRegister_PNG, RegisterOGRShape,
-                               RegisterOGRGeoPackage, RegisterOGROSM, RegisterOGRGPX})
+        for (const auto add :
+             {GDALRegister_GTiff, GDALRegister_AAIGrid, GDALRegister_SRTMHGT, GDALRegister_ENVI,
+              GDALRegister_EHdr, GDALRegister_PNG, RegisterOGRShape, RegisterOGRGeoPackage, RegisterOGRGPX})
             add();
     });
 }
@@ -43,19 +43,18 @@ void register_drivers() {
 }  // namespace
 
 void CPL_STDCALL GdalScope::keep(CPLErr severity, CPLErrorNum /*number*/, const char* message) {
-    Log& log = *static_cast<Log*>(CPLGetErrorHandlerUserData());
-    if (severity == CE_Debug) log.debug.emplace_back(message);
+    std::string& failure = *static_cast<std::string*>(CPLGetErrorHandlerUserData());
     // A TIFF that is cut through its tags opens with only a warning, and without its georeferencing.
     const bool is_failure =
         severity >= CE_Failure || std::string_view(message).find("IO error") != std::string_view::npos;
-    if (is_failure && log.failure.empty()) log.failure = printable(trimmed(message));
+    if (is_failure && failure.empty()) failure = printable(trimmed(message));
 }
 
-GdalScope::GdalScope(const char* category) {
-    CPLPushErrorHandlerEx(keep, &log_);
+GdalScope::GdalScope() {
+    CPLPushErrorHandlerEx(keep, &failure_);
     CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
     const std::pair<const char*, const char*> options[] = {
-        {"CPL_DEBUG", category},
+        {"CPL_DEBUG", "OFF"},
         {"GDAL_NUM_THREADS", "1"},
         {"GTIFF_REPORT_COMPD_CS", "YES"},            // Else a GeoTIFF 1.0 loses its vertical CRS.
         {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},  // Closes /vsicurl/ and its relatives.

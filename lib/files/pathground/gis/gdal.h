@@ -14,25 +14,18 @@ namespace pathground {
 /// and its first failure is kept.
 class GdalScope {
 public:
-    /// The debugging messages of `category`, if one is given, are kept too.
-    explicit GdalScope(const char* category = "OFF");
+    GdalScope();
     ~GdalScope();
     GdalScope(const GdalScope&) = delete;
     GdalScope& operator=(const GdalScope&) = delete;
 
-    bool failed() const { return !log_.failure.empty(); }
-    std::string reason() const { return failed() ? log_.failure : "GDAL gave no reason"; }
-    const std::vector<std::string>& debug_messages() const { return log_.debug; }
+    bool failed() const { return !failure_.empty(); }
+    std::string reason() const { return failed() ? failure_ : "GDAL gave no reason"; }
 
 private:
-    struct Log {
-        std::string failure;
-        std::vector<std::string> debug;
-    };
-
     static void CPL_STDCALL keep(CPLErr severity, CPLErrorNum number, const char* message);
 
-    Log log_;
+    std::string failure_;
     std::vector<std::unique_ptr<CPLConfigOptionSetter>> options_;
 };
 

@@ -1,101 +1,71 @@
 #include "pathground/maps/staging.h"
 
-#include <map>
+#include <set>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/system/files.h"
-#include "pathground/raster/raw.h"
-#include "pathground/maps/audit.h"
 
 namespace pathground {
 
-namespace fs = std::filesystem;
+namespace {
+
+/// An Erdas overview is named for its map's stem alone, and says inside which map it is for.
+bool is_overview_of(const Path& overview, const Path& map) {
+    if (!std::filesystem::is_regular_file(overview)) return false;
+    const File file = File::read(overview);
+    constexpr uint64_t piece = 1U << 20U;
+    const std::string name = map.filename().string() + '\0';
+    for (uint64_t offset = 0; offset < file.size(); offset += piece) {
+        const Bytes bytes = file.read_at(offset, std::min(piece + name.size(), file.size() - offset));
+        if (offset == 0 && !text_of(bytes).starts_with("EHFA_HEADER_TAG")) return false;
+        if (text_of(bytes).find(name) != std::string_view::npos) return true;
+    }
+    return false;
+}
+
+/// GDAL looks for these beside the name that it is given, which may be a link.
+void remove_overviews_and_mask(Transaction& transaction, const Path& path) {
+    for (const Path& name : std::set{std::filesystem::absolute(path).lexically_normal(), resolved(path)}) {
+        for (const char* suffix : {".ovr", ".OVR", ".aux", ".AUX", ".msk", ".MSK"})
+            transaction.remove(with_suffix(name, suffix));
+        for (const char* extension : {".aux", ".AUX", ".rrd", ".RRD"})
+            if (const Path overview = Path(name).replace_extension(extension); is_overview_of(overview, name))
+                transaction.remove(overview);
+    }
+}
+
+}  // namespace
 
 std::unique_ptr<Writer> stage_raster(Transaction& transaction, const Path& path, const FileFacts& file,
                                      const Path& source, const Path& model) {
-    const Path real = resolved(path), georeferencing = with_suffix(real, ".aux.xml");
-    for (const char* suffix : {".ovr", ".msk"}) transaction.remove(with_suffix(real, suffix));
-    auto writer = open_writer(transaction.stage(real, model), file, source);
+    auto writer = open_writer(transaction.stage(path, model), file, source);
+    remove_overviews_and_mask(transaction, path);
+    const Path georeferencing = with_suffix(resolved(path), ".aux.xml");
     if (writer->sidecar.empty())
         transaction.remove(georeferencing);
     else
         transaction.write(georeferencing, bytes_of(writer->sidecar));
-    if (file.format == Format::raw && format_of(source) == Format::raw &&
-        extension_of(source) == extension_of(real))
-        if (const auto sizes = unreal_size_file(source);
-            sizes && !fs::exists(Path(real).replace_extension(".json")))
-            transaction.write(Path(real).replace_extension(".json"), bytes_of(read_text(*sizes)));
     return writer;
 }
 
 void stage_removal_of_bake(Transaction& transaction, const Path& map, const Path& history) {
-    for (const Path& record : {record_path(map, history), record_path(map, {})}) transaction.remove(record);
+    for (const Path& file : {restore_path_of(map, history), restore_path_of(map, {})})
+        transaction.remove(file);
     if (!has_own_diff(map)) return;
     for (const Path& diff : {diff_path(map), with_suffix(diff_path(map), ".aux.xml")})
         transaction.remove(diff);
+    remove_overviews_and_mask(transaction, diff_path(map));
 }
 
-void keep_foreign_record(Transaction& transaction, const Path& map, const Path& history) {
-    const Path record = record_path(map, history);
-    if (history.empty() || !fs::exists(record)) return;
-    const File file = File::read(record);
+void keep_foreign_restore_file(Transaction& transaction, const Path& map, const Path& history) {
+    const Path path = restore_path_of(map, history);
+    if (history.empty() || !std::filesystem::exists(path)) return;
+    const File file = File::read(path);
     const Bytes bytes = file.read_at(0, file.size());
-    transaction.write(with_suffix(record, fmt::format(".replaced-{:08x}", hash_bytes(bytes) >> 32U)), bytes);
+    transaction.write(with_suffix(path, fmt::format(".replaced-{:08x}", hash_bytes(bytes) >> 32U)), bytes);
 }
 
-std::optional<Terrain> inspect_output(const Path& output, const Path& history, bool overwrite,
-                                      BlockReader& reader) {
-    if (fs::is_directory(output)) fail("{}: this is a folder; name the file to write", output.string());
-    std::optional<Terrain> previous;
-    std::string loss;
-    try {
-        if (fs::exists(output) && fs::file_size(output) > 0) {
-            loss = "it exists, and is no bake with a restore file";
-            if (!find_record(output, history).empty()) {
-                Terrain terrain = open_terrain(output, {.history = history});
-                audit(terrain, reader);
-                loss = terrain.record->manifest.in_place
-                           ? "it was baked in place, so its restore file holds the only copy of its ground"
-                       : terrain.is_unedited() ? ""
-                                               : "it has been edited since it was baked";
-                previous = std::move(terrain);
-            }
-        } else if (const Path record = find_record(output, history);
-                   !record.empty() && read_record(record).manifest.in_place) {
-            loss = fmt::format("{} holds the only copy of the ground of a map of this name", record.string());
-        }
-    } catch (const Error& error) {
-        loss = fmt::format("what is there cannot be checked ({})", error.what());
-    }
-    if (!loss.empty() && !overwrite)
-        fail("{}: {}; pass --overwrite to replace it, or name another output", output.string(), loss);
-    return previous;
-}
-
-void require_apart(const std::vector<Path>& inputs, const std::vector<Path>& outputs) {
-    // Files can be the same only if their sizes and times are, which keeps a folder of thousands linear.
-    const auto key = [](const Path& path) {
-        return std::pair(fs::file_size(path), fs::last_write_time(path));
-    };
-    std::multimap<std::pair<uintmax_t, fs::file_time_type>, const Path*> known_inputs;
-    for (const Path& input : inputs)
-        if (fs::is_regular_file(input)) known_inputs.emplace(key(input), &input);
-    for (const Path& output : outputs) {
-        if (!fs::is_regular_file(output)) continue;
-        for (auto [input, end] = known_inputs.equal_range(key(output)); input != end; ++input)
-            if (same_file(*input->second, output))
-                fail("{}: writing it would replace {}, which is in use here; name another output",
-                     output.string(), input->second->string());
-    }
-}
-
-void require_no_bake(const Path& output, const Path& history) {
-    if (fs::exists(output) && (extension_of(output) == ".restore" || !find_record(output, history).empty()))
-        fail("{}: this is part of a bake, which writing it would destroy; name another output",
-             output.string());
-}
-
-Path output_name(const Terrain& tile) {
+Path output_name(const MapFile& tile) {
     return tile.info.file.format == Format::read_only ? tile.path.filename().replace_extension(".tif")
                                                       : tile.path.filename();
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "pathground/system/transaction.h"
+#include "pathground/maps/map_file.h"
 #include "pathground/raster/writer.h"
-#include "pathground/maps/terrain.h"
+#include "pathground/system/transaction.h"
 
-/// The rules for writing over files.
+/// Putting maps, and what lies beside them, into a transaction.
 namespace pathground {
 
 /// Stages a raster with the sidecars that it needs, and removes those that would serve stale heights or
@@ -18,20 +18,9 @@ void stage_removal_of_bake(Transaction& transaction, const Path& map, const Path
 
 /// A folder of restore files may serve several maps of one name. So one there that is about to go, without
 /// having been matched to its map, is kept as NAME.restore.replaced-HASH.
-void keep_foreign_record(Transaction& transaction, const Path& map, const Path& history);
-
-/// Returns the bake that lies at `output`, if any, audited. Without `overwrite`, it fails if replacing what
-/// is there would lose anything: only an unedited bake that was not made in place can be made again.
-std::optional<Terrain> inspect_output(const Path& output, const Path& history, bool overwrite,
-                                      BlockReader& reader);
-
-/// Fails if an output is one of the inputs, by any name.
-void require_apart(const std::vector<Path>& inputs, const std::vector<Path>& outputs);
-
-/// Fails if a report or picture would be written over a baked map or a restore file.
-void require_no_bake(const Path& output, const Path& history);
+void keep_foreign_restore_file(Transaction& transaction, const Path& map, const Path& history);
 
 /// The name of a tile's output in a folder: its own, or .tif in place of a format that is only read.
-Path output_name(const Terrain& tile);
+Path output_name(const MapFile& tile);
 
 }  // namespace pathground

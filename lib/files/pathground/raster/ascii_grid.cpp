@@ -1,8 +1,8 @@
 #include "pathground/raster/ascii_grid.h"
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {

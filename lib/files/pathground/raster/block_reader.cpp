@@ -1,6 +1,7 @@
 #include "pathground/raster/block_reader.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
+#include "pathground/raster/mask.h"
 
 namespace pathground {
 namespace {
@@ -15,30 +16,37 @@ BlockReader::BlockReader(size_t widest_row)
       pieces_(open_files),
       chunks_(std::max<size_t>(16U << 20U, widest_row * (3 * block_side + 64))) {}
 
+Samples BlockReader::read_window(const Source& source, const FileFacts& file, const Window& window) {
+    const bool is_mask = source.second;
+    const auto reader = readers_.get(source, [&] {
+        return decltype(readers_)::Loaded{
+            is_mask ? open_mask_reader(source.first, file) : open_reader(source.first, file), 1};
+    });
+    const Tiling chunks = reader->chunks();
+    std::vector<size_t> needed = chunks.touching(window);
+    if (chunks[needed[0]] == window) return reader->read(window);
+
+    Samples samples(window, is_mask ? 1 : file.texel_size());
+    const auto take = [&](size_t chunk) {
+        const auto load_chunk = [&] {
+            const auto loaded = std::make_shared<const Samples>(reader->read(chunks[chunk]));
+            return decltype(chunks_)::Loaded{loaded, loaded->bytes.size()};
+        };
+        paste(*chunks_.get({source, chunk}, load_chunk), samples);
+        return true;
+    };
+    // Threads on one band of rows each decode what no other has begun, before any of them waits.
+    std::erase_if(needed, [&](size_t chunk) { return !chunks_.has({source, chunk}) && take(chunk); });
+    for (const size_t chunk : needed) take(chunk);
+    return samples;
+}
+
 Samples BlockReader::read(const Path& path, const FileFacts& file, size_t block) {
     return within(path.string(), [&] {
-        const auto reader = readers_.get(path, [&] {
-            return decltype(readers_)::Loaded{open_reader(path, file), 1};
-        });
-        const Tiling chunks = reader->chunks();
-        const Window window = file.blocks()[block];
-        std::vector<size_t> needed = chunks.touching(window);
-        if (chunks[needed[0]] == window) return reader->read(window);
-
-        Samples samples(window, file.texel_size());
-        const auto take = [&](size_t chunk) {
-            paste(*chunks_.get({path, chunk},
-                               [&] {
-                                   const auto loaded =
-                                       std::make_shared<const Samples>(reader->read(chunks[chunk]));
-                                   return decltype(chunks_)::Loaded{loaded, loaded->bytes.size()};
-                               }),
-                  samples);
-            return true;
-        };
-        // Threads on one band of rows each decode what no other has begun, before any of them waits.
-        std::erase_if(needed, [&](size_t chunk) { return !chunks_.has({path, chunk}) && take(chunk); });
-        for (const size_t chunk : needed) take(chunk);
+        Samples samples = read_window({path, false}, file, file.blocks()[block]);
+        if (file.mask != Mask::none)
+            for (const std::byte value : read_window({path, true}, file, samples.window).bytes)
+                samples.mask.push_back(value != std::byte{0} ? 1 : 0);
         return samples;
     });
 }

@@ -19,9 +19,14 @@ public:
     Bytes read_encoded(const Path& path, const FileFacts& file, size_t block);
 
 private:
-    Cache<Path, Reader> readers_;
+    /// A file's heights, or its mask.
+    using Source = std::pair<Path, bool>;
+
+    Samples read_window(const Source& source, const FileFacts& file, const Window& window);
+
+    Cache<Source, Reader> readers_;
     Cache<Path, TiffPieces> pieces_;
-    Cache<std::pair<Path, size_t>, Samples> chunks_;
+    Cache<std::pair<Source, size_t>, Samples> chunks_;
 };
 
 }  // namespace pathground

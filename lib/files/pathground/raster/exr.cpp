@@ -9,11 +9,13 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStringAttribute.h>
+#include <ImfStringVectorAttribute.h>
 #include <ImfThreading.h>
 #include <ImfVersion.h>
 #include <half.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
@@ -22,6 +24,9 @@ namespace pathground {
 namespace {
 
 using Channels = std::map<std::string, Samples>;
+
+/// A bake's header holds its id, and the names of the other channels that were halves before it.
+constexpr const char *bake_attribute = "pathgroundBake", *halves_attribute = "pathgroundHalves";
 
 template <class Work>
 auto with_openexr(const char* advice, Work&& work) {
@@ -143,6 +148,7 @@ public:
         : BandWriter(file),
           path_(std::move(path)),
           source_(std::move(source)),
+          bake_(file.bake),
           is_half_(file.is_half),
           heights_(file.blocks().whole, sizeof(float)) {}
 
@@ -154,6 +160,9 @@ public:
             with_input(source_,
                        [&](Imf::InputFile& input) { take_from(input, header, height_names, others); });
         if (auto halves = is_half_ ? as_halves(heights_) : std::nullopt) heights_ = std::move(*halves);
+        choose_precision(header, others);
+        header.erase(bake_attribute);
+        if (!bake_.empty()) header.insert(bake_attribute, Imf::StringAttribute(bake_));
         if (header.compression() > Imf::PIZ_COMPRESSION)
             header.compression() = Imf::ZIP_COMPRESSION;  // The rest lose bits.
         header.zipCompressionLevel() = 1;
@@ -190,11 +199,29 @@ private:
             if (height_names[0] == "R" && others.contains(name) && others[name].bytes == others["R"].bytes)
                 height_names.emplace_back(name);
         for (const std::string& name : height_names) others.erase(name);
-        for (auto& [name, samples] : others)
-            if (header.channels()[name].type == Imf::HALF) samples = as_halves(samples).value();
+    }
+
+    /// Godot loads every channel as halves if any one is, so a bake's floats take the others with them. They
+    /// go back to halves when the bake is taken out.
+    void choose_precision(Imf::Header& header, Channels& others) const {
+        const auto* noted = header.findTypedAttribute<Imf::StringVectorAttribute>(halves_attribute);
+        const Imf::StringVector were_halves = noted != nullptr ? noted->value() : Imf::StringVector{};
+        const bool keeps_halves = bake_.empty() || heights_.texel_size == 2;
+        Imf::StringVector widened;
+        for (auto& [name, samples] : others) {
+            Imf::PixelType& type = header.channels()[name].type;
+            if (type != Imf::HALF && std::count(were_halves.begin(), were_halves.end(), name) == 0) continue;
+            auto halves = keeps_halves ? as_halves(samples) : std::nullopt;
+            type = halves ? Imf::HALF : Imf::FLOAT;
+            if (halves) samples = std::move(*halves);
+            if (!keeps_halves) widened.push_back(name);
+        }
+        header.erase(halves_attribute);
+        if (!widened.empty()) header.insert(halves_attribute, Imf::StringVectorAttribute(widened));
     }
 
     Path path_, source_;
+    std::string bake_;
     bool is_half_;
     Samples heights_;
 };
@@ -209,6 +236,8 @@ FileFacts exr_facts(const Path& path) {
             fail("it has several parts, which a bake would lose; export the heights alone");
         FileFacts file{Format::exr, window.width, window.height};
         file.is_half = input.header().channels()[height_channel(input.header())].type == Imf::HALF;
+        if (const auto* bake = input.header().findTypedAttribute<Imf::StringAttribute>(bake_attribute))
+            file.bake = bake->value();
         return file;
     });
 }

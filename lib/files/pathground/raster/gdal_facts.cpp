@@ -1,12 +1,12 @@
 #include "pathground/raster/gdal_facts.h"
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
 #include "pathground/gis/crs.h"
 #include "pathground/raster/ascii_grid.h"
 #include "pathground/raster/gdal_reader.h"
 #include "pathground/raster/tiff_reader.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -32,7 +32,7 @@ std::vector<std::string> lasting_metadata(CSLConstList items) {
     for (; items != nullptr && *items != nullptr; ++items) {
         const std::string_view item = *items;
         if (!item.starts_with("STATISTICS_") && !item.starts_with("TIFFTAG_MINSAMPLE") &&
-            !item.starts_with("TIFFTAG_MAXSAMPLE") && !item.starts_with(bake_key))
+            !item.starts_with("TIFFTAG_MAXSAMPLE") && !item.starts_with("PATHGROUND_"))
             kept.emplace_back(item);
     }
     return kept;
@@ -80,20 +80,33 @@ std::map<std::string, std::vector<std::string>> other_metadata(GDALDataset& data
     return found;
 }
 
-void require_heights_alone(GDALDataset& dataset, const Path& path, Format format) {
+/// Fails for anything beside the heights that a bake would lose.
+Mask mask_of(GDALDataset& dataset, const Path& path, Format format) {
     GDALRasterBand& band = *dataset.GetRasterBand(1);
-    // A mask beside the file is never opened, as it may be a VRT.
-    const bool has_mask_file = std::filesystem::exists(with_suffix(path, ".msk")) ||
-                               std::filesystem::exists(with_suffix(path, ".MSK"));
-    const bool has_more = dataset.GetRasterCount() > 1 || (band.GetMaskFlags() & GMF_PER_DATASET) != 0 ||
-                          dataset.GetMetadata("SUBDATASETS") != nullptr;
-    if ((format != Format::png && has_more) || has_mask_file)
+    if (format == Format::png && band.GetColorTable() == nullptr &&
+        band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE") != nullptr)
+        fail("it is a picture with under 8 bits; save the heights as 16-bit grey");
+
+    const bool has_alpha =
+        dataset.GetRasterCount() == 2 && dataset.GetRasterBand(2)->GetColorInterpretation() == GCI_AlphaBand;
+    const bool has_mask = band.GetMaskFlags() == GMF_PER_DATASET || !mask_beside(path).empty();
+    const bool has_more = dataset.GetRasterCount() > (has_alpha ? 2 : 1) ||
+                          dataset.GetMetadata("SUBDATASETS") != nullptr ||
+                          dataset.GetMetadataItem("NODATA_VALUES") != nullptr;
+    const bool is_kept = format == Format::geotiff
+                             ? !has_more && !(has_alpha && has_mask)
+                             : !has_mask && (format == Format::png || !(has_more || has_alpha));
+    if (!is_kept)
         fail(
-            "it has a mask, or more bands or pages than its heights, which a bake would lose; take the "
-            "heights alone, with gdal_translate -b 1 -mask none");
-    if (format == Format::png &&
-        (band.GetColorTable() != nullptr || band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE") != nullptr))
-        fail("it is a picture with a palette, or with under 8 bits; save the heights as 16-bit grey");
+            "it has more bands, pages or masks than a bake can keep; take the heights alone, with "
+            "gdal_translate -b 1 -mask none");
+    if (format != Format::geotiff) return Mask::none;
+    return has_alpha ? Mask::alpha_band : has_mask ? Mask::mask_band : Mask::none;
+}
+
+void read_marks(GDALDataset& dataset, FileFacts& file) {
+    for (const auto& [key, member] : marks)
+        if (const char* value = dataset.GetMetadataItem(key)) file.*member = value;
 }
 
 /// GDAL reads what is missing from an ENVI file as zeros.
@@ -116,6 +129,14 @@ std::array<double, 6> geotransform_of(const Placement& placement) {
     return {corner.x, grid.x_axis.x, grid.y_axis.x, corner.y, grid.x_axis.y, grid.y_axis.y};
 }
 
+FileFacts read_marks(const Path& path) {
+    const GdalScope gdal;
+    FileFacts file;
+    if (const auto dataset = open_dataset(path, GDAL_OF_RASTER, {"GTiff", "PNG"}, {}))
+        read_marks(*dataset, file);
+    return file;
+}
+
 FileFacts gdal_facts(const Path& path) {
     const GdalScope gdal;
     const auto dataset = open_raster(path, gdal);
@@ -125,17 +146,19 @@ FileFacts gdal_facts(const Path& path) {
                    : driver == "PNG" ? Format::png
                                      : Format::read_only,
                    dataset->GetRasterXSize(), dataset->GetRasterYSize(), sample_type_of(band)};
-    require_heights_alone(*dataset, path, file.format);
+    file.mask = mask_of(*dataset, path, file.format);
     if (driver == "AAIGrid") require_whole_ascii_grid(path, file.blocks().whole, file.type);
     if (driver == "ENVI") require_whole_envi(path, *dataset, file);
     if (file.format == Format::geotiff) file.tiff = tiff_layout(path, file.type);
+    // A block's compressed bytes say nothing of its mask.
+    if (file.mask != Mask::none) file.tiff.in_blocks = false;
 
     int has_no_data = 0;
     const double no_data =
         file.type == SampleType::int64    ? static_cast<double>(band.GetNoDataValueAsInt64(&has_no_data))
         : file.type == SampleType::uint64 ? static_cast<double>(band.GetNoDataValueAsUInt64(&has_no_data))
                                           : band.GetNoDataValue(&has_no_data);
-    if (has_no_data != 0) file.no_data = no_data;
+    if (has_no_data != 0 && !is_palette_png(*dataset)) file.no_data = no_data;
     file.scale = band.GetScale();
     file.offset = band.GetOffset();
     file.bands = {band.GetDescription()};
@@ -145,9 +168,7 @@ FileFacts gdal_facts(const Path& path) {
     if (file.format == Format::geotiff) file.other_metadata = other_metadata(*dataset);
     file.metadata = lasting_metadata(dataset->GetMetadata());
     file.band_metadata = lasting_metadata(band.GetMetadata());
-    if (const char* bake = dataset->GetMetadataItem(bake_key);
-        bake != nullptr && file.format == Format::geotiff)
-        file.bake = bake;
+    if (file.format != Format::read_only) read_marks(*dataset, file);
     return file;
 }
 

@@ -2,11 +2,25 @@
 
 #include <mutex>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/raster/tiff_reader.h"
 
 namespace pathground {
 namespace {
+
+[[noreturn]] void fail_coloured() {
+    fail("it has colour or transparency, which a bake would lose; save the heights alone, as 16-bit grey");
+}
+
+/// Paint programs and optimisers save a grey picture as indices into a palette.
+void look_up_greys(const GDALColorTable& palette, Samples& samples) {
+    for (std::byte& sample : samples.bytes) {
+        const GDALColorEntry* color = palette.GetColorEntry(static_cast<int>(sample));
+        if (color == nullptr || color->c1 != color->c2 || color->c1 != color->c3 || color->c4 != 255)
+            fail_coloured();
+        sample = static_cast<std::byte>(color->c1);
+    }
+}
 
 class GdalReader : public Reader {
 public:
@@ -28,7 +42,7 @@ public:
     Samples read(const Window& chunk) const override {
         const GdalScope gdal;
         GDALDatasetUniquePtr dataset = borrow(gdal);
-        const int bands = dataset->GetRasterCount();
+        const int bands = file_.format == Format::png ? dataset->GetRasterCount() : 1;
         Samples samples(chunk, file_.texel_size() * static_cast<size_t>(bands));
         const auto texel = static_cast<GSpacing>(samples.texel_size);
         const int stride =
@@ -42,8 +56,9 @@ public:
                 gdal.failed())
                 fail("it is cut short or damaged ({}); export it again", gdal.reason());
             // Pieces are cached by the caller, so GDAL's cache would only be a second copy.
-            for (int band = 1; band <= bands; ++band) dataset->GetRasterBand(band)->FlushCache();
+            for (GDALRasterBand* band : dataset->GetBands()) band->FlushCache();
         }
+        if (is_palette_png(*dataset)) look_up_greys(*dataset->GetRasterBand(1)->GetColorTable(), samples);
         const std::lock_guard lock(mutex_);
         idle_.push_back(std::move(dataset));
         return bands == 1 ? std::move(samples) : grey_of(samples, static_cast<size_t>(bands));
@@ -70,9 +85,7 @@ private:
             const size_t texel = i / picture.texel_size, band = i / size % bands, byte = i % size;
             if (band == 0) grey.bytes[texel * size + byte] = picture.bytes[i];
             if (picture.bytes[i] != (band < colours ? grey.bytes[texel * size + byte] : std::byte{255}))
-                fail(
-                    "it has colour or transparency, which a bake would lose; save the heights alone, as "
-                    "16-bit grey");
+                fail_coloured();
         }
         return grey;
     }
@@ -101,6 +114,10 @@ GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal) {
             "it is of another format, convert it to GeoTIFF",
             gdal.reason());
     return dataset;
+}
+
+bool is_palette_png(GDALDataset& dataset) {
+    return EQUAL(dataset.GetDriverName(), "PNG") && dataset.GetRasterBand(1)->GetColorTable() != nullptr;
 }
 
 GDALDataType gdal_type(SampleType type) {

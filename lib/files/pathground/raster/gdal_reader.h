@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pathground/gis/gdal.h"
+#include "pathground/raster/mask.h"
 #include "pathground/raster/reader.h"
 
 namespace pathground {
@@ -9,6 +10,8 @@ namespace pathground {
 GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal);
 
 std::shared_ptr<const Reader> open_gdal_reader(const Path& path, const FileFacts& file);
+
+bool is_palette_png(GDALDataset& dataset);
 
 GDALDataType gdal_type(SampleType type);
 

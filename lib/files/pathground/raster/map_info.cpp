@@ -1,16 +1,19 @@
 #include "pathground/raster/map_info.h"
 
+#include <atomic>
 #include <map>
 #include <utility>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
+#include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
 #include "pathground/gis/gdal.h"
 #include "pathground/raster/exr.h"
 #include "pathground/raster/gdal_facts.h"
+#include "pathground/raster/height_unit.h"
 #include "pathground/raster/raw.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -18,31 +21,8 @@ namespace {
 /// Unity keeps this many steps of a terrain's height.
 constexpr double unity_steps = 32766;
 
-double metres_in_unit(const std::string& name) {
-    const std::string unit = folded(name);
-    const bool is_feet = unit.find("ft") != std::string::npos || unit.find("foot") != std::string::npos ||
-                         unit.find("feet") != std::string::npos;
-    if (is_feet)
-        return unit.find("us") != std::string::npos || unit.find("survey") != std::string::npos
-                   ? 1200.0 / 3937
-                   : 0.3048;
-    if (unit == "cm" || unit.starts_with("centimet")) return 0.01;
-    if (unit == "mm" || unit.starts_with("millimet")) return 0.001;
-    return unit == "km" || unit.starts_with("kilomet") ? 1000 : 1;
-}
-
-/// An elevation model says what its samples stand for. Only plain 16-bit samples may also be an engine's.
-bool has_own_heights(const FileFacts& file, const MapOptions& options) {
-    if (file.format == Format::png) return false;
-    if (file.scale != 1 || file.offset != 0 || !file.unit.empty())
-        return file.format != Format::raw && file.format != Format::exr;
-    return file.placement && (file.type != SampleType::uint16 || options.output_takes_range);
-}
-
-/// The scale and offset, in the map's unit, that the options give to a file's samples. Nothing, if they say
-/// nothing.
-std::optional<std::array<double, 2>> height_formula(const FileFacts& file, const MapOptions& options) {
-    if (has_own_heights(file, options)) return std::nullopt;
+/// The scale and offset that the flags give to a file's samples. Nothing, if they say nothing.
+std::optional<std::array<double, 2>> height_formula(const FileFacts& file, const Interpretation& options) {
     const bool is_8_bit = sample_size(file.type) == 1;
     if (options.engine == Engine::unreal && is_whole(file.type)) {
         // Unreal's Z scale of 100 spans 512 m; a range is only another way to give that scale.
@@ -60,40 +40,16 @@ std::optional<std::array<double, 2>> height_formula(const FileFacts& file, const
     return std::array{(high - low) / top, low};
 }
 
-/// Two numbers are the two level axes, whatever the engine calls them.
-Vec3 origin_from(const std::vector<double>& numbers, Axes axes) {
-    const Vec3 origin = numbers.size() > 2 ? Vec3{numbers[0], numbers[1], numbers[2]}
-                        : is_y_up(axes)    ? Vec3{numbers.at(0), 0, numbers.at(1)}
-                                           : Vec3{numbers.at(0), numbers.at(1), 0};
-    if (length(origin) > limits::coordinate)
-        fail("--origin: give a place within {:g} of 0", limits::coordinate);
-    return user_to_map(axes, origin);
-}
-
-Placement place(const FileFacts& file, const MapOptions& options) {
+Placement place(const FileFacts& file, const Interpretation& options) {
     const bool is_given =
         options.cell || (options.origin && plan(*options.origin) != Vec2{}) || options.flip_y.value_or(false);
     if (file.placement && is_given)
         fail("it is georeferenced, so --cell, --origin and --flip-y do not apply; leave them out");
-    return file.placement ? *file.placement : options.placement.value_or(placement_from(options, file.rows));
-}
-
-/// Terrain tools export floats from 0 to 1, but floats can also be the heights themselves.
-bool holds_shares(const Path& path, const FileFacts& file) {
-    const auto reader = open_reader(path, file);
-    const Tiling chunks = reader->chunks();
-    const Samples samples = reader->read(chunks[chunks.at(file.cols / 2, file.rows / 2)]);
-    Heights values(samples.window);
-    read_heights(samples, samples.window, {file.type, 1, 0, file.no_data}, values);
-    return std::none_of(values.values.begin(), values.values.end(),
-                        [](double value) { return value < -1 || value > 2; });
-}
-
-FileFacts read_facts(const Path& path, Format format, const MapOptions& options) {
-    if (format == Format::exr) return exr_facts(path);
-    if (format == Format::raw && (options.size || sidecar_of(path, ".hdr").empty()))
-        return raw_facts(path, options);
-    return gdal_facts(path);
+    if (!file.placement) return options.placement.value_or(placement_from(options, file.rows));
+    // A GeoTIFF that was made from a map with no place of its own is still placed as that was.
+    const bool is_as_written = options.placement && !options.placement->is_georeferenced() &&
+                               geotransform_of(*options.placement) == geotransform_of(*file.placement);
+    return is_as_written && file.placement->crs.empty() ? *options.placement : *file.placement;
 }
 
 }  // namespace
@@ -109,20 +65,56 @@ std::optional<Format> format_of(const Path& path) {
     return found != formats.end() ? std::optional(found->second) : std::nullopt;
 }
 
-Placement placement_from(const MapOptions& options, int rows) {
+Placement placement_from(const Interpretation& options, int rows) {
     const double cell = options.cell.value_or(1);
     const Vec2 origin = plan(options.origin.value_or(Vec3{}));
     if (options.flip_y.value_or(false)) return {{origin + Vec2{0, (rows - 1) * cell}, {cell, 0}, {0, -cell}}};
     return {{origin, {cell, 0}, {0, cell}}};
 }
 
-MapInfo resolve_map(FileFacts file, MapOptions options) {
+FileFacts read_facts(const Path& path, const Interpretation& how) {
+    const Format format = format_of(path).value_or(Format::read_only);
+    const bool is_headerless = format == Format::raw && (how.size || sidecar_of(path, ".hdr").empty());
+    FileFacts file = format == Format::exr ? exr_facts(path)
+                     : is_headerless       ? raw_facts(path, how)
+                                           : gdal_facts(path);
+    if (how.size && *how.size != std::array{file.cols, file.rows})
+        fail(
+            "it is {}x{}, and not the {}x{} of --size or its restore file; correct --size, or pass --as-base",
+            file.cols, file.rows, (*how.size)[0], (*how.size)[1]);
     if (file.cols < 2 || file.rows < 2 || file.cols > limits::map_side || file.rows > limits::map_side)
-        fail("it is {} x {} texels; each side must be from 2 to the limit of {}", file.cols, file.rows,
-             limits::map_side);
-    if (options.z_scale && options.engine != Engine::unreal)
+        fail(ErrorCode::over_limit, "it is {} x {} texels; each side must be from 2 to the limit of {}",
+             file.cols, file.rows, limits::map_side);
+    return file;
+}
+
+bool has_own_heights(const FileFacts& file, bool range_is_for_output) {
+    if (file.format == Format::png || file.format == Format::raw || file.format == Format::exr) return false;
+    if (file.scale != 1 || file.offset != 0 || !file.unit.empty()) return true;
+    return file.placement && (file.type != SampleType::uint16 || range_is_for_output);
+}
+
+bool holds_shares(const Path& path, const FileFacts& file) {
+    const auto reader = open_reader(path, file);
+    const Tiling chunks = reader->chunks();
+    std::atomic<bool> has_height = false;
+    parallel_for(chunks.count(), [&](size_t chunk) {
+        if (has_height) return;
+        const Samples samples = reader->read(chunks[chunk]);
+        const Storage plain{file.type, 1, 0, file.no_data};
+        // Erosion and filters overshoot 0 and 1 a little.
+        for (size_t i = 0; i < samples.window.size() && !has_height; ++i)
+            if (const double value = sample_at(samples, file.type, i);
+                (value < -1 || value > 2) && !is_no_data(value, plain))
+                has_height = true;
+    });
+    return !has_height;
+}
+
+MapInfo resolve_map(FileFacts file, Interpretation how, bool has_own_heights) {
+    if (how.z_scale && how.engine != Engine::unreal)
         fail("--z-scale is Unreal's; pass --engine unreal with it");
-    const auto formula = height_formula(file, options);
+    const auto formula = has_own_heights ? std::nullopt : height_formula(file, how);
     if (!formula && is_whole(file.type) && (file.format == Format::raw || file.format == Format::png))
         fail(
             "its samples do not say what heights they stand for; pass --height-range MIN:MAX, or --engine "
@@ -131,42 +123,24 @@ MapInfo resolve_map(FileFacts file, MapOptions options) {
     if (!std::isfinite(scale + offset) || scale <= 0)
         fail("its height scale of {} is not a positive number; apply it with gdal_translate -unscale", scale);
 
-    MapInfo info{std::move(file), std::move(options)};
-    info.height_unit = info.options.height_unit.value_or(metres_in_unit(info.file.unit));
-    const double raised = info.options.origin.value_or(Vec3{}).z;
-    info.storage = {info.file.type, scale * info.height_unit, (offset + raised) * info.height_unit};
+    MapInfo info{std::move(file), std::move(how)};
+    const auto& range = info.how.height_range;
+    info.is_scaled_by_flags = formula.has_value();
+    info.height_unit = info.how.height_unit ? *info.how.height_unit : formula ? 1 : height_unit_of(info.file);
+    const bool has_z_scale = formula && info.how.engine == Engine::unreal && is_whole(info.file.type) &&
+                             (info.how.z_scale || !range);
+    const double sample_unit = has_z_scale || info.how.is_in_metres.value_or(false) ? 1 : info.height_unit;
+    const double raised = info.how.origin.value_or(Vec3{}).z *
+                          (info.how.axes.value_or(Axes::map) == Axes::map ? info.height_unit : 1);
+    info.storage = {info.file.type, scale * sample_unit, offset * sample_unit + raised};
     if (const auto no_data = info.file.no_data; no_data && std::abs(*no_data) <= 1e30)
         info.storage.no_data =
             info.file.type == SampleType::float32 ? static_cast<float>(*no_data) : *no_data;
-    if (const auto& range = info.options.height_range; range && info.options.engine == Engine::unity)
-        info.storage.engine_slack = ((*range)[1] - (*range)[0]) * info.height_unit / unity_steps / 2;
-    info.placement = place(info.file, info.options);
-    if (info.file.format == Format::raw) info.options.size = {info.file.cols, info.file.rows};
+    if (range && info.how.engine == Engine::unity)
+        info.storage.engine_slack = ((*range)[1] - (*range)[0]) * sample_unit / unity_steps / 2;
+    info.placement = place(info.file, info.how);
+    if (info.file.format == Format::raw) info.how.size = {info.file.cols, info.file.rows};
     return info;
-}
-
-bool takes_heights_from(const FileFacts& file, const MapOptions& options) {
-    return height_formula(file, options).has_value();
-}
-
-MapInfo describe_map(const Path& path, const MapOptions& options) {
-    require_file(path);
-    return within(path.string(), [&] {
-        const FileFacts file = read_facts(path, format_of(path).value_or(Format::read_only), options);
-        if (options.size && *options.size != std::array{file.cols, file.rows})
-            fail(
-                "it is {}x{}, and not the {}x{} of --size or its restore file; correct --size, or pass "
-                "--as-base",
-                file.cols, file.rows, (*options.size)[0], (*options.size)[1]);
-        MapOptions applied = options;
-        if (!options.user_origin.empty())
-            applied.origin =
-                origin_from(std::exchange(applied.user_origin, {}), options.axes.value_or(Axes::map));
-        if (options.height_range &&
-            (has_own_heights(file, options) || (!is_whole(file.type) && !holds_shares(path, file))))
-            applied.height_range.reset();
-        return resolve_map(file, applied);
-    });
 }
 
 }  // namespace pathground

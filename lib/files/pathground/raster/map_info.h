@@ -3,9 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "pathground/system/posix.h"
-#include "pathground/raster/options.h"
 #include "pathground/core/samples.h"
+#include "pathground/raster/interpretation.h"
+#include "pathground/system/posix.h"
 
 namespace pathground {
 
@@ -22,6 +22,9 @@ struct TiffLayout {
     bool favours_speed = false;  ///< Over size, when it is written.
 };
 
+/// Where a GeoTIFF says which of its texels have data, besides by their samples.
+enum class Mask : uint8_t { none, alpha_band, mask_band };
+
 /// What a file says about itself, and what must be written again with it.
 struct FileFacts {
     Format format = Format::geotiff;
@@ -31,6 +34,7 @@ struct FileFacts {
     bool big_endian = false;
     double scale = 1, offset = 0;
     std::optional<double> no_data;
+    Mask mask = Mask::none;
     std::string unit;
     std::optional<Placement> placement;
     double epoch = 0;  ///< The year that the coordinates of a dynamic CRS are for, if it says.
@@ -40,6 +44,9 @@ struct FileFacts {
     std::vector<std::string> bands{""};  ///< Their descriptions. Heightmaps have one.
     std::string bake;                    ///< The id of the bake that wrote it, if it says.
 
+    std::string picture_of;  ///< What a picture that pathground makes is: "masks", say.
+    std::string diff_of;     ///< For a diff, the extension of its map.
+
     Tiling blocks() const { return {{0, 0, cols, rows}, block_side, block_side}; }
     size_t texel_size() const { return sample_size(type) * bands.size(); }
 };
@@ -47,24 +54,31 @@ struct FileFacts {
 /// A heightmap: a file's facts, read with the user's options.
 struct MapInfo {
     FileFacts file;
-    MapOptions options;  ///< Those that apply to it, to be remembered.
-    Storage storage;     ///< From its samples to metres.
-    double height_unit = 1;
+    Interpretation how;      ///< What applies to it, to be remembered.
+    Storage storage;         ///< From its samples to metres.
+    double height_unit = 1;  ///< Metres in the unit that users give and read its heights in.
     Placement placement;
+    bool is_scaled_by_flags = false;  ///< It is they, and not the file, that say what its samples stand for.
 };
 
 /// The format that a name stands for; nothing if it is no heightmap's.
 std::optional<Format> format_of(const Path& path);
 
 /// Where the cell size, origin and flip put a grid of so many rows.
-Placement placement_from(const MapOptions& options, int rows);
+Placement placement_from(const Interpretation& options, int rows);
 
-/// Applies the options to a file's facts. It fails if they leave its heights open, or contradict it.
-MapInfo resolve_map(FileFacts file, MapOptions options);
+/// Fails if the file is of no format that is read, or contradicts the size that is given.
+FileFacts read_facts(const Path& path, const Interpretation& how);
 
-/// Whether it is the options that say what the file's samples stand for.
-bool takes_heights_from(const FileFacts& file, const MapOptions& options);
+/// Whether a file says what its samples stand for, as an elevation model does. A georeferenced map of plain
+/// 16-bit samples may be one or an engine's; it is the first if `range_is_for_output`.
+bool has_own_heights(const FileFacts& file, bool range_is_for_output);
 
-MapInfo describe_map(const Path& path, const MapOptions& options);
+/// Whether every float of a map could be a share of a range, as terrain tools export them, and not a height.
+bool holds_shares(const Path& path, const FileFacts& file);
+
+/// Fails if a file's heights are left open, or are contradicted. `how.height_range` must be meant for its
+/// samples.
+MapInfo resolve_map(FileFacts file, Interpretation how, bool has_own_heights);
 
 }  // namespace pathground

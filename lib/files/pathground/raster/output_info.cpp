@@ -1,8 +1,9 @@
 #include "pathground/raster/output_info.h"
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
+#include "pathground/raster/height_unit.h"
 #include "pathground/raster/tiff_codec.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -11,12 +12,13 @@ namespace {
 constexpr double coarsest_step = 0.1;
 
 /// A file of another format with the same grid, and the options that give its samples the same heights.
-std::pair<FileFacts, MapOptions> reformatted(const MapInfo& source, const Path& path, Format format,
-                                             const MapOptions& given) {
+std::pair<FileFacts, Interpretation> reformatted(const MapInfo& source, const Path& path, Format format,
+                                                 const MapFlags& given) {
     FileFacts file = source.file;
-    MapOptions options = source.options;
+    Interpretation options = source.how;
     file.format = format;
     file.is_half = false;
+    file.mask = Mask::none;
     file.big_endian = format == Format::raw && given.big_endian.value_or(false);
     options.size.reset();
     options.big_endian = file.big_endian;
@@ -25,22 +27,34 @@ std::pair<FileFacts, MapOptions> reformatted(const MapInfo& source, const Path& 
         file.placement = source.placement;
         file.scale = source.storage.scale / source.height_unit;
         file.offset = source.storage.offset / source.height_unit;
-        return {file, {.axes = options.axes, .height_unit = options.height_unit}};
+        if (file.unit.empty() && (source.height_unit != 1 || !source.placement.crs.empty()))
+            file.unit = name_of_height_unit(source.height_unit);
+        return {file,
+                {.axes = options.axes,
+                 .height_unit = source.height_unit,
+                 .placement =
+                     source.placement.is_georeferenced() ? std::nullopt : std::optional(source.placement)}};
     }
     const bool is_16_bit = format == Format::png || (format == Format::raw && extension_of(path) != ".r32");
     file.type = is_16_bit ? SampleType::uint16 : SampleType::float32;
     file.scale = 1;
     file.offset = 0;
     file.no_data.reset();
+    file.unit.clear();
     if (format != Format::png) file.placement.reset();
     if (source.file.placement && !file.placement) options.placement = source.placement;
     options.height_unit = source.height_unit;
-    options.height_range = is_16_bit ? merged(given, options).height_range : std::nullopt;
+    // These are engines' formats, so they get metres, unless they share a range that is in the map's own
+    // unit.
+    if (!is_16_bit || !options.height_range) options.is_in_metres = true;
+    if (given.height_range && !given.z_scale) options.z_scale.reset();
+    if (given.height_range || !is_16_bit)
+        options.height_range = is_16_bit ? given.height_range : std::nullopt;
     return {file, options};
 }
 
 /// The 16-bit steps in one of 8 bits.
-double depth_steps(const MapInfo& map) { return map.options.engine == Engine::unity ? 256 : 257; }
+double depth_steps(const MapInfo& map) { return map.how.engine == Engine::unity ? 256 : 257; }
 
 /// The storage that gives a map's heights to samples of another type. A PNG's samples span one range at
 /// either depth; any other's keep their values.
@@ -56,18 +70,25 @@ Storage retyped(const MapInfo& map, SampleType type, std::optional<double> no_da
 
 }  // namespace
 
-MapInfo describe_output(const MapInfo& source, const Path& path, const MapOptions& given, bool keep_type) {
+MapInfo describe_output(const MapInfo& source, const Path& path, const MapFlags& given, bool keep_type) {
     return within(path.string(), [&] {
         const auto format = format_of(path);
         if (!format || format == Format::read_only)
             fail("pathground cannot write this format; name the output .tif, .raw, .r16, .r32, .png or .exr");
         const bool is_other_raw = format == Format::raw && extension_of(path) != ".raw" &&
                                   (extension_of(path) == ".r32") == is_whole(source.file.type);
-        auto [file, options] = format != source.file.format || is_other_raw
-                                   ? reformatted(source, path, *format, given)
-                                   : std::pair(source.file, source.options);
-        if (file.format == Format::geotiff) file.tiff = writable(file.tiff, file.type);
-        MapInfo output = resolve_map(file, options);
+        // An engine takes a float for metres.
+        const bool needs_metres = format != Format::geotiff && engine_of(source.how) &&
+                                  !source.is_scaled_by_flags && source.storage.scale != 1;
+        const bool is_reformatted = format != source.file.format || is_other_raw || needs_metres;
+        MapInfo output = source;
+        if (is_reformatted) {
+            auto [file, how] = reformatted(source, path, *format, given);
+            output = resolve_map(std::move(file), std::move(how), format == Format::geotiff);
+        }
+        if (format == Format::geotiff) output.file.tiff = writable(output.file.tiff, output.file.type);
+        output.file.picture_of = output.file.diff_of = "";
+        const FileFacts file = output.file;
         if (keep_type) return output;
         output.file.is_half = false;
         const std::optional<double> no_data = output.storage.no_data;
@@ -76,7 +97,7 @@ MapInfo describe_output(const MapInfo& source, const Path& path, const MapOption
                                 retyped(output, SampleType::uint16,
                                         no_data ? std::optional(*no_data * depth_steps(output)) : no_data));
         const bool is_coarse = is_whole(file.type) && output.storage.scale > coarsest_step * 1.0001;
-        if (file.format == Format::geotiff && is_coarse && !takes_heights_from(file, options))
+        if (file.format == Format::geotiff && is_coarse && !output.is_scaled_by_flags)
             return with_storage(output, retyped(output, SampleType::float32, no_data));
         return output;
     });
@@ -99,6 +120,14 @@ MapInfo with_storage(MapInfo info, const Storage& storage) {
     info.file.no_data = storage.no_data;
     if (info.file.tiff.predictor != 1) info.file.tiff.predictor = is_whole(storage.type) ? 2 : 3;
     return info;
+}
+
+FileFacts describe_diff(const Path& map, const MapInfo& info) {
+    FileFacts diff = describe_picture(Format::geotiff, info.file.blocks().whole, SampleType::float32,
+                                      {"baked minus base"}, info.placement);
+    diff.unit = name_of_height_unit(info.height_unit);
+    diff.diff_of = extension_of(resolved(map));
+    return diff;
 }
 
 FileFacts describe_picture(Format format, const Window& size, SampleType type, std::vector<std::string> bands,

@@ -5,7 +5,7 @@
 #include <fmt/ranges.h>
 #include <png.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/raster/gdal_facts.h"
 
 namespace pathground {
@@ -70,6 +70,11 @@ public:
             png_color_16 transparent{};
             transparent.gray = static_cast<png_uint_16>(*file.no_data);
             png_set_tRNS(png_, info_, nullptr, 0, &transparent);
+        }
+        for (const auto& [key, member] : marks) {
+            std::string name = key, value = file.*member;
+            png_text text{.compression = PNG_TEXT_COMPRESSION_NONE, .key = name.data(), .text = value.data()};
+            if (!value.empty()) png_set_text(png_, info_, &text, 1);
         }
         png_set_filter(png_, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
         png_set_compression_strategy(png_, run_lengths_only);

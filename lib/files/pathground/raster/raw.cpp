@@ -4,10 +4,10 @@
 
 #include <gdal.h>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/json.h"
 #include "pathground/core/limits.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -16,20 +16,6 @@ void swap_if_needed(const FileFacts& file, Samples& samples) {
     const auto size = static_cast<int>(samples.texel_size);
     if (file.big_endian != (std::endian::native == std::endian::big))
         GDALSwapWordsEx(samples.bytes.data(), size, samples.window.size(), size);
-}
-
-std::optional<std::array<int, 2>> read_size_file(const Path& path) {
-    constexpr uintmax_t largest = 4096;  // A larger file of that name is something else, such as the roads.
-    if (!std::filesystem::is_regular_file(path) || std::filesystem::file_size(path) > largest)
-        return std::nullopt;
-    const Json json =
-        Json::parse(text_of(File::read(path).read_at(0, std::filesystem::file_size(path))), nullptr, false);
-    const Json *width = member(json, "width"), *height = member(json, "height");
-    if (width == nullptr || height == nullptr) return std::nullopt;
-    return within(path.filename().string(), [&] {
-        return std::array{floor_int(require_number(*width, "width", 2, limits::map_side)),
-                          floor_int(require_number(*height, "height", 2, limits::map_side))};
-    });
 }
 
 class RawReader : public Reader {
@@ -67,17 +53,38 @@ private:
 
 }  // namespace
 
-std::optional<Path> unreal_size_file(const Path& path) {
-    const Path candidate = Path(path).replace_extension(".json");
-    return read_size_file(candidate) ? std::optional(candidate) : std::nullopt;
+Path size_file_of(const Path& raw) { return Path(raw).replace_extension(".json"); }
+
+std::optional<std::array<int, 2>> read_size_file(const Path& path) {
+    constexpr uintmax_t largest = 4096;  // A larger file of that name is something else, such as the roads.
+    if (!std::filesystem::is_regular_file(path) || std::filesystem::file_size(path) > largest)
+        return std::nullopt;
+    Json json;
+    try {
+        json = parse_json(read_text(path));
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    const Json *width = member(json, "width"), *height = member(json, "height");
+    if (width == nullptr || height == nullptr) return std::nullopt;
+    return within(path.filename().string(), [&] {
+        return std::array{floor_int(require_number(*width, "width", 2, limits::map_side)),
+                          floor_int(require_number(*height, "height", 2, limits::map_side))};
+    });
 }
 
-FileFacts raw_facts(const Path& path, const MapOptions& options) {
+std::string size_file_text(const FileFacts& file) {
+    // Unreal's source reads "bpp", and its manual and other exporters write "bbp".
+    const size_t bits = 8 * file.texel_size();
+    return to_text({{"width", file.cols}, {"height", file.rows}, {"bpp", bits}, {"bbp", bits}}, 2) + "\n";
+}
+
+FileFacts raw_facts(const Path& path, const Interpretation& options) {
     FileFacts file{Format::raw};
     file.type = extension_of(path) == ".r32" ? SampleType::float32 : SampleType::uint16;
     file.big_endian = options.big_endian.value_or(false);
     const uintmax_t length = std::filesystem::file_size(path);
-    const auto size = options.size ? options.size : read_size_file(Path(path).replace_extension(".json"));
+    const auto size = options.size ? options.size : read_size_file(size_file_of(path));
     const int side =
         floor_int(std::sqrt(static_cast<double>(length) / static_cast<double>(file.texel_size())) + 0.5);
     file.cols = size ? (*size)[0] : side;

@@ -1,6 +1,6 @@
 #include "pathground/raster/reader.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/raster/exr.h"
 #include "pathground/raster/gdal_reader.h"
@@ -18,10 +18,10 @@ std::shared_ptr<const Reader> open_reader(const Path& path, const FileFacts& fil
 
 void require_decodable(int cols, int rows) {
     if (Window{0, 0, cols, rows}.size() > limits::decoded_texels)
-        fail(
-            "{} x {} texels of it must be decoded at once, which is over the limit of {}; convert it to a "
-            "tiled GeoTIFF, or cut it into a folder of tiles",
-            cols, rows, limits::decoded_texels);
+        fail(ErrorCode::over_limit,
+             "{} x {} texels of it must be decoded at once, which is over the limit of {}; convert it to a "
+             "tiled GeoTIFF, or cut it into a folder of tiles",
+             cols, rows, limits::decoded_texels);
 }
 
 Tiling chunks_for(const FileFacts& file, int tile_width, int tile_height) {

@@ -3,7 +3,7 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/raster/predictor.h"
 #include "pathground/raster/tiff_file.h"
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/text.h"
 
 namespace pathground {

@@ -1,6 +1,6 @@
 #include "pathground/raster/tiff_reader.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/raster/tiff_codec.h"
 #include "pathground/raster/tiff_file.h"
 
@@ -94,7 +94,8 @@ Bytes TiffPieces::read(size_t piece) const {
 
 std::shared_ptr<const Reader> open_tiff_reader(const Path& path, const FileFacts& file) {
     const TiffFile tiff(File::read(path), "r");
-    if (!decodes_directly(file.tiff) || !is_native(tiff, file.type)) return nullptr;
+    if (!decodes_directly(file.tiff) || file.mask == Mask::alpha_band || !is_native(tiff, file.type))
+        return nullptr;
     for (uint32_t id = 0, count = static_cast<uint32_t>(tiling_of(tiff).count()); id < count; ++id)
         if (TIFFGetStrileByteCount(tiff.get(), id) == 0) return nullptr;
     return std::make_shared<TiffReader>(path, file);

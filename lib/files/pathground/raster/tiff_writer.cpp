@@ -3,7 +3,7 @@
 #include <atomic>
 #include <map>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/gis/crs.h"
 #include "pathground/gis/gdal.h"
@@ -23,15 +23,18 @@ CPLStringList creation_options(const FileFacts& file) {
         {COMPRESSION_LZW, "LZW"},   {COMPRESSION_ADOBE_DEFLATE, "DEFLATE"},
         {COMPRESSION_ZSTD, "ZSTD"}, {COMPRESSION_LZMA, "LZMA"}};
     // LZW can make noise half as large again, and a classic TIFF ends at 4 GB.
-    const bool is_big =
-        file.tiff.big || file.blocks().count() * block_side * block_side * file.texel_size() > 2'700'000'000;
+    const bool is_big = file.tiff.big || file.blocks().count() * block_side * block_side * file.texel_size() *
+                                                 (file.mask == Mask::alpha_band ? 2 : 1) >
+                                             2'700'000'000;
     CPLStringList options;
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("COMPRESS", codecs.at(file.tiff.compression));
     options.SetNameValue("BIGTIFF", is_big ? "YES" : "NO");
     options.SetNameValue("TILED", file.tiff.tiled ? "YES" : "NO");
     options.SetNameValue("BLOCKYSIZE", std::to_string(file.tiff.tiled ? block_side : strip_rows).c_str());
-    options.SetNameValue("INTERLEAVE", "PIXEL");
+    // The heights come first in the file, whole, and an alpha band is copied in after them.
+    options.SetNameValue("INTERLEAVE", file.mask == Mask::alpha_band ? "BAND" : "PIXEL");
+    if (file.mask == Mask::alpha_band) options.SetNameValue("ALPHA", "YES");
     options.SetNameValue("PHOTOMETRIC",
                          file.bands[0] == "red" && file.bands.size() == 3 ? "RGB" : "MINISBLACK");
     if (file.tiff.tiled) options.SetNameValue("BLOCKXSIZE", std::to_string(block_side).c_str());
@@ -60,7 +63,8 @@ void set_no_data(GDALRasterBand& band, SampleType type, double value) {
 
 void describe(GDALDataset& dataset, const FileFacts& file) {
     CPLStringList metadata = listed(file.metadata);
-    if (!file.bake.empty()) metadata.SetNameValue(bake_key, file.bake.c_str());
+    for (const auto& [key, member] : marks)
+        if (!(file.*member).empty()) metadata.SetNameValue(key, (file.*member).c_str());
     dataset.SetMetadata(metadata.List());
     for (const auto& [domain, items] : file.other_metadata)
         dataset.SetMetadata(listed(items).List(), domain.c_str());
@@ -99,7 +103,8 @@ File with_header(const Path& path, const FileFacts& file, std::string& sidecar) 
     const std::string name = fmt::format("/vsimem/pathground-{}.tif", count++);
     const GdalScope gdal;
     GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-        name.c_str(), file.cols, file.rows, static_cast<int>(file.bands.size()), gdal_type(file.type),
+        name.c_str(), file.cols, file.rows,
+        static_cast<int>(file.bands.size()) + (file.mask == Mask::alpha_band ? 1 : 0), gdal_type(file.type),
         creation_options(file).List()));
     if (dataset) describe(*dataset, file);
     dataset.reset();

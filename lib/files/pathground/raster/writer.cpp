@@ -1,6 +1,7 @@
 #include "pathground/raster/writer.h"
 
 #include "pathground/raster/exr.h"
+#include "pathground/raster/mask.h"
 #include "pathground/raster/png.h"
 #include "pathground/raster/raw.h"
 #include "pathground/raster/tiff_codec.h"
@@ -8,7 +9,36 @@
 
 namespace pathground {
 
+namespace {
+
+class MaskedTiffWriter : public Writer {
+public:
+    MaskedTiffWriter(Path path, FileFacts file, Path source)
+        : path_(std::move(path)),
+          source_(std::move(source)),
+          file_(std::move(file)),
+          heights_(open_tiff_writer(path_, file_)) {
+        sidecar = heights_->sidecar;
+    }
+
+    void write(size_t block, ByteView encoded) override { heights_->write(block, encoded); }
+
+    void finish() override {
+        heights_->finish();
+        heights_.reset();
+        copy_mask(source_, path_, file_);
+    }
+
+private:
+    Path path_, source_;
+    FileFacts file_;
+    std::unique_ptr<Writer> heights_;
+};
+
+}  // namespace
+
 std::unique_ptr<Writer> open_writer(const Path& path, const FileFacts& file, const Path& source) {
+    if (file.mask != Mask::none) return std::make_unique<MaskedTiffWriter>(path, file, source);
     switch (file.format) {
         case Format::raw: return open_raw_writer(path, file);
         case Format::png: return open_png_writer(path, file);

@@ -24,7 +24,8 @@ public:
 /// Prepares a block for a Writer, on any thread.
 Bytes encode_block(const FileFacts& file, Samples block);
 
-/// `source` is the file that the samples came from: an EXR takes its other channels and its header from it.
+/// `source` is the file that the samples came from: an EXR takes its other channels and its header from it,
+/// and a GeoTIFF its mask.
 std::unique_ptr<Writer> open_writer(const Path& path, const FileFacts& file, const Path& source = {});
 
 /// Whether one file's compressed blocks are valid in the other as they are.

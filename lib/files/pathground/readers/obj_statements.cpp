@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/polygon.h"
 #include "pathground/core/text.h"
@@ -22,7 +22,7 @@ Vec3 read_vertex(const Words& words, const Frame& frame) {
             fail("a vertex needs three finite numbers; export the mesh again");
         values[i] = *value;
     }
-    return frame.to_plan(user_to_map(frame.axes, {values[0], values[1], values[2]}));
+    return user_to_plan(frame, Vec3{values[0], values[1], values[2]});
 }
 
 std::vector<uint32_t> read_face(const Words& words, size_t vertex_count) {
@@ -53,7 +53,7 @@ void add_face(std::vector<uint32_t> corners, const std::vector<Vec3>& at, std::v
             ring.clear();
         }
     }
-    if (const auto pieces = ring.size() > 3 ? triangulate(std::array{ring}) : std::nullopt) {
+    if (const auto pieces = ring.size() > 3 ? triangulate(ring) : std::nullopt) {
         for (const auto& [a, b, c] : *pieces) triangles.push_back({corners[a], corners[b], corners[c]});
         return;
     }

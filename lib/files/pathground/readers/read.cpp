@@ -2,30 +2,67 @@
 
 #include <set>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include <fmt/ranges.h>
+
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
-#include "pathground/roads/interpret.h"
-#include "pathground/readers/place.h"
-#include "pathground/roads/read_json.h"
 #include "pathground/readers/read_obj.h"
 #include "pathground/readers/read_ogr.h"
+#include "pathground/readers/read_osm.h"
+#include "pathground/readers/reproject.h"
+#include "pathground/roads/check.h"
+#include "pathground/roads/interpret.h"
+#include "pathground/roads/place.h"
+#include "pathground/roads/read_json.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
 
-std::vector<FeatureFile> read_features(const Path& path, const RoadOptions& options) {
+RoadFile load_road_file(const Path& path) {
     require_file(path);
-    if (is_ogr_format(path)) return within(path.string(), [&] { return read_ogr_roads(path); });
-    const std::string text = read_text(path);
+    if (is_ogr_format(path) || is_osm_format(path)) return {path};
+    std::string text = read_text(path);
+    if (extension_of(path) == ".obj") return {path, std::move(text)};
     if (!extension_of(path).ends_with("json") && !trimmed(text).starts_with('{'))
         fail("{}: this is not a format of roads; use .geojson, .json, .gpkg, .shp, .osm, .pbf, .gpx or .obj",
              path.string());
-    std::vector<FeatureFile> files;
-    files.push_back(within(path.string(), [&] { return parse_json_roads(text, options); }));
-    return files;
+    return {path, {}, within(path.string(), [&] { return std::make_shared<Json>(parse_road_text(text)); })};
+}
+
+std::vector<FeatureFile> layers_of(RoadFile& file, const Frame& frame, const RoadOptions& options) {
+    if (is_ogr_format(file.path)) return read_ogr_roads(file.path, options.layers);
+    std::vector<FeatureFile> layers;
+    layers.push_back(file.json ? features_in(*file.json, options) : read_osm(file.path, frame, options));
+    file.json.reset();
+    return layers;
+}
+
+/// Adds a file's roads to `network`, and the names of its fields to `fields`.
+void read_features(RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
+                   Network& network, std::set<std::string>& fields) {
+    std::vector<FeatureFile> layers = layers_of(file, frame, options);
+    const auto parts = [&] { return network.roads.size() + network.junctions.size() + network.areas.size(); };
+    const size_t parts_before = parts();
+    std::set<std::string> road_layers;
+    for (FeatureFile& layer : layers) {
+        layer.name = file.path.string();
+        const size_t roads_before = network.roads.size();
+        reproject_features(layer, frame, options);
+        place_features(layer, frame, options);
+        interpret(layer, frame, settings, options, network);
+        if (network.roads.size() > roads_before) road_layers.insert(layer.layer);
+        if (options.tier_field.empty() && options.width_field.empty()) continue;
+        for (const Feature& feature : layer.features)
+            for (const auto& property : feature.properties) fields.insert(property.first);
+    }
+    if (parts() == parts_before) require_no_features(layers);
+    // A GeoPackage holds contours, rivers and borders as readily as roads, and nothing says which are which.
+    if (road_layers.size() > 1 && options.layers.empty())
+        fail("its layers {} would each give roads; pick those that are roads with --layers",
+             printable(fmt::to_string(fmt::join(road_layers, ", "))));
 }
 
 void read_mesh(const RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
@@ -42,18 +79,14 @@ void read_mesh(const RoadFile& file, const Frame& frame, const Settings& setting
 /// A misspelt field would otherwise give every road the default, silently.
 void require_field(const std::string& field, const char* flag, const std::set<std::string>& fields) {
     if (!field.empty() && !fields.contains(folded(field)))
-        fail("no road has the field {} that {} names; {}", in_quotes(field), flag,
+        fail("no road has the field {} that {} names, now or in the last bake; {}", in_quotes(field), flag,
              suggestion(folded(field), {fields.begin(), fields.end()}));
 }
 
 }  // namespace
 
-std::vector<RoadFile> load_roads(const std::vector<Path>& paths, const RoadOptions& options) {
-    return parallel_map(paths.size(), [&](size_t i) {
-        const Path& path = paths[i];
-        return extension_of(path) == ".obj" ? RoadFile{path, {}, read_text(path)}
-                                            : RoadFile{path, read_features(path, options)};
-    });
+std::vector<RoadFile> load_roads(const std::vector<Path>& paths) {
+    return parallel_map(paths.size(), [&](size_t i) { return load_road_file(paths[i]); });
 }
 
 Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settings& settings,
@@ -65,22 +98,12 @@ Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settin
     for (RoadFile& loaded : files) {
         const Path& path = loaded.path;
         names += (names.empty() ? "" : ", ") + path.string();
-        if (!loaded.mesh.empty()) read_mesh(loaded, frame, settings, options, network);
-        for (FeatureFile& file : loaded.layers)
-            within(path.string(), [&] {
-                file.name = path.string();
-                place_features(file, frame, options);
-                interpret(file, frame, settings, options, network);
-                if (options.tier_field.empty() && options.width_field.empty()) return;
-                for (const Feature& feature : file.features)
-                    for (const auto& property : feature.properties) fields.insert(property.first);
-            });
+        if (extension_of(path) == ".obj")
+            read_mesh(loaded, frame, settings, options, network);
+        else
+            within(path.string(), [&] { read_features(loaded, frame, settings, options, network, fields); });
     }
     within(names, [&] {
-        uint64_t points = 0;
-        for (const Road& road : network.roads) points += road.points.size();
-        if (points > limits::points)
-            fail("there are more than the limit of {} points; simplify the roads", limits::points);
         if (!network.roads.empty()) {
             require_field(options.tier_field, "--tier-field", fields);
             require_field(options.width_field, "--width-field", fields);

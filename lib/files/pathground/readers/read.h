@@ -1,19 +1,20 @@
 #pragma once
 
 #include "pathground/core/frame.h"
+#include "pathground/core/json.h"
+#include "pathground/roads/network.h"
 #include "pathground/system/posix.h"
-#include "pathground/roads/feature.h"
 
 namespace pathground {
 
-/// A road file of any format, parsed as far as it can be without knowing the map.
+/// A road file, read as far as it can be without knowing the map or the options.
 struct RoadFile {
     Path path;
-    std::vector<FeatureFile> layers;
     std::string mesh;  ///< The text of an OBJ.
+    std::shared_ptr<Json> json;
 };
 
-std::vector<RoadFile> load_roads(const std::vector<Path>& paths, const RoadOptions& options);
+std::vector<RoadFile> load_roads(const std::vector<Path>& paths);
 
 /// Makes one network of the files, in the frame's plan metres.
 Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settings& settings,

@@ -2,11 +2,12 @@
 
 #include <unordered_map>
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
-#include "pathground/system/posix.h"
 #include "pathground/core/text.h"
 #include "pathground/readers/obj_statements.h"
+#include "pathground/system/files.h"
+#include "pathground/system/posix.h"
 
 namespace pathground {
 namespace {
@@ -37,10 +38,9 @@ bool is_wall(Vec3 a, Vec3 b, Vec3 c) {
 bool is_chosen(const ObjGroup& group, std::string_view patterns) {
     std::vector<std::string_view> names = split(group.name, " \t");
     names.insert(names.end(), {group.name, group.object});
-    for (const std::string_view pattern : split(patterns, ","))
-        for (const std::string_view name : names)
-            if (matches_pattern(pattern, name)) return true;
-    return patterns.empty();
+    return patterns.empty() || std::any_of(names.begin(), names.end(), [&](std::string_view name) {
+               return matches_any(patterns, name);
+           });
 }
 
 Footprint styled(const ObjGroup& group, Footprint footprint) {

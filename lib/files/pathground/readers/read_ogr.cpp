@@ -2,14 +2,14 @@
 
 #include <ogrsf_frmts.h>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 #include "pathground/gis/crs.h"
 #include "pathground/gis/gdal.h"
 #include "pathground/readers/ogr_fields.h"
-#include "pathground/readers/osm_driver.h"
+#include "pathground/roads/osm.h"
+#include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
@@ -22,11 +22,10 @@ struct OgrFormat {
     std::vector<std::string_view> layers;  // Empty: all.
 };
 
-const OgrFormat* format_of(const Path& path) {
+const OgrFormat* ogr_format_of(const Path& path) {
     static const std::vector<OgrFormat> formats{{".gpkg", "GPKG", {}},
                                                 {".shp", "ESRI Shapefile", {}},
-                                                {".osm", "OSM", {"lines"}},
-                                                {".pbf", "OSM", {"lines"}},
+
                                                 {".gpx", "GPX", {"routes", "tracks"}}};
     for (const OgrFormat& format : formats)
         if (format.extension == extension_of(path)) return &format;
@@ -35,12 +34,14 @@ const OgrFormat* format_of(const Path& path) {
 
 struct Reading {
     bool keep_heights = true;
+    double unit = 1;  // Metres in one of the layer's coordinates, at most.
     uint64_t points = 0;
 };
 
 Vec3 position_of(const OGRPoint& point, Reading& reading) {
     if (++reading.points > limits::points)
-        fail("it has more than the limit of {} points; cut it to the map with ogr2ogr -spat", limits::points);
+        fail(ErrorCode::over_limit,
+             "it has more than the limit of {} points; cut it to the map with ogr2ogr -spat", limits::points);
     const bool has_height = reading.keep_heights && point.Is3D() != 0;
     return checked_position({point.getX(), point.getY(), has_height ? point.getZ() : unknown});
 }
@@ -51,12 +52,45 @@ std::vector<Vec3> positions_of(const OGRSimpleCurve& line, Reading& reading) {
     return positions;
 }
 
+/// Finds the widest step in degrees by which all of a geometry's arcs stay within 2 cm of their chords.
+class ArcStepFinder : public OGRDefaultConstGeometryVisitor {
+public:
+    explicit ArcStepFinder(double unit) : unit_(unit) {}
+
+    using OGRDefaultConstGeometryVisitor::visit;
+    void visit(const OGRCircularString* arcs) override {
+        // Half of it, since GDAL rounds the count of steps, and reprojecting stretches them.
+        constexpr double sag = 0.01;
+        for (int i = 0; i + 2 < arcs->getNumPoints(); i += 2) {
+            double radius = 0, x = 0, y = 0, first = 0, middle = 0, last = 0;
+            if (OGRGeometryFactory::GetCurveParameters(
+                    arcs->getX(i), arcs->getY(i), arcs->getX(i + 1), arcs->getY(i + 1), arcs->getX(i + 2),
+                    arcs->getY(i + 2), radius, x, y, first, middle, last) == 0)
+                continue;
+            step = std::min(step, degrees(std::sqrt(8 * sag / (radius * unit_))));
+            turning += degrees(std::abs(last - first));
+        }
+    }
+
+    double step = 4, turning = 0;
+
+private:
+    double unit_;
+};
+
+std::unique_ptr<OGRGeometry> straightened(const OGRGeometry& geometry, const Reading& reading) {
+    ArcStepFinder finder(reading.unit);
+    geometry.accept(&finder);
+    if (finder.turning / finder.step > limits::points)
+        fail(ErrorCode::over_limit, "its arcs need more than the limit of {} points; check their radii",
+             limits::points);
+    return std::unique_ptr<OGRGeometry>(geometry.getLinearGeometry(finder.step));
+}
+
 void add_geometry(const OGRGeometry& geometry, Feature feature, Reading& reading,
                   std::vector<Feature>& features) {
-    if (geometry.hasCurveGeometry() != 0) {
-        const std::unique_ptr<OGRGeometry> straightened(geometry.getLinearGeometry());
-        return add_geometry(*straightened, std::move(feature), reading, features);
-    }
+    if (geometry.hasCurveGeometry() != 0)
+        return add_geometry(*straightened(geometry, reading), std::move(feature), reading, features);
     switch (geometry.IsEmpty() != 0 ? wkbNone : wkbFlatten(geometry.getGeometryType())) {
         case wkbPoint:
             feature.shape = Shape::points;
@@ -92,9 +126,6 @@ void add_feature(const OGRFeature& source, OGRLayer& layer, Reading& reading, Fe
     // A GeoPackage makes a column of whole-number ids its key, which is then no field.
     if (folded(layer.GetFIDColumn()) == "id") feature.set("id", source.GetFID());
     read_fields(source, feature);
-    // Most of a town's ways are buildings.
-    const auto has = [&](const char* key) { return feature.property(key) != nullptr; };
-    if (file.is_osm && has("building") && !has("highway") && !has("pad") && !has("protect")) return;
     feature.choose_id(file.features.size());
     within("road " + in_quotes(feature.id), [&] {
         if (const OGRGeometry* geometry = source.GetGeometryRef())
@@ -102,6 +133,39 @@ void add_feature(const OGRFeature& source, OGRLayer& layer, Reading& reading, Fe
         else
             file.features.push_back(feature);
     });
+}
+
+bool has_field(OGRLayer& layer, const char* name) { return layer.GetLayerDefn()->GetFieldIndex(name) >= 0; }
+
+/// A GPX's routes and tracks, converted or not, count as one layer.
+bool is_gpx_layer(OGRLayer& layer) {
+    return (EQUAL(layer.GetName(), "routes") || EQUAL(layer.GetName(), "tracks")) &&
+           has_field(layer, "link1_href");
+}
+
+/// GDAL makes these of OpenStreetMap's routes, which run over ways that its other layers hold already.
+bool holds_osm_relations(OGRLayer& layer) {
+    return (EQUAL(layer.GetName(), "multilinestrings") || EQUAL(layer.GetName(), "other_relations")) &&
+           has_field(layer, "osm_id");
+}
+
+std::vector<OGRLayer*> chosen_layers(GDALDataset& dataset, const OgrFormat& format,
+                                     std::string_view patterns) {
+    std::vector<OGRLayer*> layers;
+    std::vector<std::string> names;
+    for (OGRLayer* layer : dataset.GetLayers()) {
+        const bool is_listed = format.layers.empty() ||
+                               std::count(format.layers.begin(), format.layers.end(), layer->GetName()) > 0;
+        if (layer->GetGeomType() == wkbNone || !is_listed || holds_osm_relations(*layer)) continue;
+        layers.push_back(layer);
+        names.emplace_back(layer->GetName());
+    }
+    // The patterns hold for every file of a bake, so they leave one with nothing to pick from alone.
+    if (patterns.empty() || layers.size() < 2) return layers;
+    std::erase_if(layers, [&](OGRLayer* layer) { return !matches_any(patterns, layer->GetName()); });
+    if (layers.empty())
+        fail("no layer matches --layers {}; {}", in_quotes(patterns), suggestion(patterns, names));
+    return layers;
 }
 
 /// GDAL reads a shapefile whose table is missing or cut as one with no attributes, and says nothing.
@@ -115,50 +179,39 @@ void require_whole_table(const Path& path, GDALDataset& dataset) {
 
 }  // namespace
 
-bool is_ogr_format(const Path& path) { return format_of(path) != nullptr; }
+bool is_ogr_format(const Path& path) { return ogr_format_of(path) != nullptr; }
 
-std::vector<FeatureFile> read_ogr_roads(const Path& path) {
-    const OgrFormat& format = *format_of(path);
-    const std::string_view driver = format.driver;
-    const GdalScope gdal(driver == "OSM" ? "OSM" : "OFF");
-    const OsmSettings settings;
+std::vector<FeatureFile> read_ogr_roads(const Path& path, std::string_view layers) {
+    const OgrFormat& format = *ogr_format_of(path);
+    const GdalScope gdal;
     const auto require = [&](bool sound) {
         if (!sound || gdal.failed())
-            fail("it cannot be read as {} ({}); if it is cut short or damaged, export it again", driver,
-                 gdal.reason());
+            fail("it cannot be read as {} ({}); if it is cut short or damaged, export it again",
+                 format.driver, gdal.reason());
     };
     const auto dataset =
         open_dataset(path, GDAL_OF_VECTOR, {format.driver}, {".shx", ".dbf", ".prj", ".cpg"});
     require(dataset != nullptr);
     if (format.extension == ".shp") require_whole_table(path, *dataset);
 
-    std::map<const OGRLayer*, size_t> wanted;
     std::vector<FeatureFile> files;
-    for (OGRLayer* layer : dataset->GetLayers()) {
-        const auto& names = format.layers;
-        if (layer->GetGeomType() == wkbNone ||
-            (!names.empty() && std::find(names.begin(), names.end(), layer->GetName()) == names.end()))
-            continue;
-        wanted[layer] = files.size();
+    Reading reading;
+    for (OGRLayer* layer : chosen_layers(*dataset, format, layers)) {
         FeatureFile& file = files.emplace_back();
-        file.is_osm = driver == "OSM";
+        const bool is_gpx = is_gpx_layer(*layer);
+        file.layer = is_gpx ? "tracks" : layer->GetName();
         const OGRSpatialReference* crs = layer->GetSpatialRef();
         // A GeoPackage cannot leave its CRS out, and has placeholders instead.
         if (crs != nullptr && crs->IsLocal() == 0 && !folded(crs->GetName()).starts_with("undefined"))
             file.crs = to_wkt(crs);
         if (crs == nullptr && format.extension == ".shp") file.crs = crs_beside(path);
-    }
-    if (driver == "OSM") dataset->ExecuteSQL("SET interest_layers = lines", nullptr, nullptr);
 
-    Reading reading{driver != "GPX"};  // A receiver's heights are metres off.
-    OGRLayer* layer = nullptr;
-    while (const OGRFeatureUniquePtr feature{dataset->GetNextFeature(&layer, nullptr, nullptr, nullptr)})
-        if (wanted.contains(layer)) add_feature(*feature, *layer, reading, files[wanted[layer]]);
+        constexpr double longest_degree = 111'700;
+        reading.unit = file.crs.empty() ? 1 : units_of(file.crs).level.value_or(longest_degree);
+        reading.keep_heights = !is_gpx;  // A receiver's heights are metres off.
+        for (const OGRFeatureUniquePtr& feature : *layer) add_feature(*feature, *layer, reading, file);
+    }
     require(true);
-    // A PBF that ends between two blocks looks whole, but ways come last in it.
-    if (driver == "OSM" && reading.points == 0)
-        fail("it holds no ways; if it is cut short, download it again");
-    if (driver == "OSM") finish_osm_ways(gdal, files.at(0));
     return files;
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "pathground/system/posix.h"
 #include "pathground/roads/feature.h"
+#include "pathground/system/posix.h"
 
 namespace pathground {
 
-/// Whether the extension is one of GeoPackage, Shapefile, OSM or GPX.
+/// Whether the extension is one of GeoPackage, Shapefile or GPX.
 bool is_ogr_format(const Path& path);
 
-/// One FeatureFile for each layer, since each has its own CRS.
-std::vector<FeatureFile> read_ogr_roads(const Path& path);
+/// One FeatureFile for each layer, since each has its own CRS. Of a file with several, `layers` picks some by
+/// patterns.
+std::vector<FeatureFile> read_ogr_roads(const Path& path, std::string_view layers);
 
 }  // namespace pathground

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "pathground/core/geometry.h"
+#include "pathground/core/frame.h"
 #include "pathground/system/posix.h"
 
 namespace pathground {
 
-/// Reads x and y from each line of a text file. They may be split by spaces, commas or semicolons; further
-/// columns, "# " comments and a heading are passed over.
-std::vector<Vec2> read_places(const Path& path);
+/// Reads places, in the user's coordinates, from a CSV file: by its header, or else as two columns of x and
+/// y. Commas, semicolons, tabs or spaces may split the columns, and "# " starts a comment.
+std::vector<Vec2> read_places(const Path& path, const Frame& frame);
 
 }  // namespace pathground

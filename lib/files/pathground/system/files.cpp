@@ -1,6 +1,6 @@
 #include "pathground/system/files.h"
 
-#include "pathground/core/error.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
 
@@ -31,16 +31,28 @@ void require_file(const Path& path) {
     if (fs::file_size(path) == 0) fail("{}: the file is empty (0 bytes); export it again", path.string());
 }
 
+void require_writable(const Path& path) {
+    if (fs::exists(path) && (fs::status(path).permissions() & fs::perms::owner_write) == fs::perms::none)
+        fail(ErrorCode::read_only, "{}: it is read-only; check it out, or make it writable", path.string());
+}
+
+bool matches_any(std::string_view patterns, std::string_view name) {
+    const std::vector<std::string_view> each = split(patterns, ",");
+    return std::any_of(each.begin(), each.end(),
+                       [&](std::string_view pattern) { return matches_pattern(pattern, name); });
+}
+
 std::string read_text(const Path& path) {
     require_file(path);
     const File file = File::read(path);
     if (file.size() > limits::text_file_bytes)
-        fail("{}: the file is over the limit of {} MB for text; split it, or leave out what is not needed",
+        fail(ErrorCode::over_limit,
+             "{}: the file is over the limit of {} MB for text; split it, or leave out what is not needed",
              path.string(), limits::text_file_bytes >> 20U);
     std::string text(file.size(), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(text)));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        fail("{}: the file is UTF-16 text; save it as UTF-8", path.string());
+        text = within(path.string(), [&] { return to_utf8(text, "UTF-16"); });
     text.erase(0, text.size() - without_bom(text).size());
     return text;
 }

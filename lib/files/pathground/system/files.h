@@ -22,12 +22,14 @@ bool same_file(const Path& a, const Path& b);
 /// Fails unless `path` is a regular file with something in it.
 void require_file(const Path& path);
 
-/// A whole text file, without its byte order mark. It fails past limits::text_file_bytes.
-std::string read_text(const Path& path);
+/// Fails for a file that is marked read-only, as version control marks one that is not checked out. Renaming
+/// another over it would succeed all the same.
+void require_writable(const Path& path);
 
-inline ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
-inline std::string_view text_of(ByteView bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
+/// Whether a name matches one of some shell patterns, which are split by commas.
+bool matches_any(std::string_view patterns, std::string_view name);
+
+/// A whole text file as UTF-8, without its byte order mark. It fails past limits::text_file_bytes.
+std::string read_text(const Path& path);
 
 }  // namespace pathground

@@ -14,7 +14,9 @@
 #include <malloc.h>
 #endif
 
-#include "pathground/core/error.h"
+#include <iconv.h>
+
+#include "pathground/core/fail.h"
 
 namespace pathground {
 
@@ -41,7 +43,9 @@ File::~File() {
 }
 
 void File::check(bool succeeded, const char* action) const {
-    if (!succeeded) fail("cannot {} {}: {}", action, path_.string(), std::generic_category().message(errno));
+    if (!succeeded)
+        fail(ErrorCode::system, "cannot {} {}: {}", action, path_.string(),
+             std::generic_category().message(errno));
 }
 
 uint64_t File::size() const {
@@ -108,6 +112,18 @@ bool File::is_at_its_path() const {
 
 bool matches_pattern(std::string_view pattern, std::string_view text) {
     return ::fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), FNM_CASEFOLD) == 0;
+}
+
+std::string to_utf8(std::string_view text, const char* encoding) {
+    std::string result(2 * text.size(), '\0');
+    char *from = const_cast<char*>(text.data()), *to = result.data();
+    size_t from_left = text.size(), to_left = result.size();
+    const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(
+        ::iconv_open("UTF-8", encoding), ::iconv_close);
+    if (::iconv(converter.get(), &from, &from_left, &to, &to_left) == SIZE_MAX)
+        fail("its {} text is broken at byte {}; save it again", encoding, text.size() - from_left);
+    result.resize(result.size() - to_left);
+    return result;
 }
 
 bool stderr_is_terminal() { return ::isatty(STDERR_FILENO) == 1; }

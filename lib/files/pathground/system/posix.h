@@ -5,11 +5,10 @@
 #include <optional>
 
 #include "pathground/core/hash.h"
+#include "pathground/options.h"
 
 /// Everything that pathground needs of POSIX. A port replaces system.cpp and nothing else.
 namespace pathground {
-
-using Path = std::filesystem::path;
 
 /// An open file or folder. Every failure is an Error that gives the system's reason.
 class File {
@@ -49,6 +48,9 @@ private:
 
 /// Matches a shell pattern, in any letter case.
 bool matches_pattern(std::string_view pattern, std::string_view text);
+
+/// Text in another encoding, such as "UTF-16LE", as UTF-8. It fails if the text is not in that encoding.
+std::string to_utf8(std::string_view text, const char* encoding);
 
 bool stderr_is_terminal();
 

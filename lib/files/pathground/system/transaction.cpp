@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
-#include "pathground/core/error.h"
-#include "pathground/system/files.h"
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
+#include "pathground/system/files.h"
 
 // A journal is a series of entries, each ended by a zero byte: "T" and the token in the temporaries' names,
 // "S" and a target, "R" and a file to remove, and last "C". Paths are relative, so a moved folder still
@@ -45,7 +45,7 @@ Path temporary_for(const Path& target, std::string_view token) {
 /// A journal may come with a checkout from anywhere, so it can delete only what lies beside a map.
 bool is_sidecar(const Path& path) {
     const std::string name = folded(path.filename().string());
-    const auto suffixes = {".restore", ".diff.tif", ".aux.xml", ".ovr", ".msk"};
+    const auto suffixes = {".restore", ".diff.tif", ".aux.xml", ".ovr", ".aux", ".rrd", ".msk"};
     return std::any_of(suffixes.begin(), suffixes.end(),
                        [&](const char* suffix) { return name.ends_with(suffix); });
 }
@@ -94,7 +94,7 @@ File take_journal(const Path& path) {
     }
 }
 
-void settle_journal(const Path& path) {
+void recover_journal(const Path& path) {
     if (!fs::exists(path)) return;
     const File journal = take_journal(path);
     fs::remove(path);
@@ -115,12 +115,12 @@ void require_folder_for(const Path& path) {
 
 }  // namespace
 
-void settle(const Path& subject) {
+void recover(const Path& subject) {
     const Path path = resolved(subject);
     for (const Path& journal : fs::is_directory(path) ? journals_in(path)
                                                       : std::vector{path.parent_path() / journal_suffix,
                                                                     hidden_beside(path, journal_suffix)})
-        settle_journal(journal);
+        recover_journal(journal);
 }
 
 Transaction::Transaction(const Path& subject, bool is_folder, bool make_parent)
@@ -137,7 +137,7 @@ Transaction::Transaction(const Path& subject, bool is_folder, bool make_parent)
         // Bakes of single maps share their folder; a bake of the folder has it alone.
         folder_lock_ = File::read(journal_path_.parent_path());
         folder_lock_->lock(is_folder ? File::Lock::exclusive : File::Lock::shared);
-        settle(path);
+        recover(path);
         File journal = take_journal(journal_path_);
         const std::lock_guard lock(guard());
         journal_ = std::move(journal);
@@ -173,6 +173,7 @@ Path Transaction::stage(const Path& target, const Path& model) {
     require_folder_for(file.target);
     if (fs::exists(file.target) && !fs::is_regular_file(file.target))
         fail("{}: this is not a regular file; name a file to write", target.string());
+    require_writable(target);
     file.temporary = temporary_for(file.target, token_);
     if (fs::exists(file.temporary))
         fail("{}: two outputs have this name; give each its own", target.string());
@@ -192,6 +193,7 @@ void Transaction::write(const Path& target, ByteView contents) {
 
 void Transaction::remove(const Path& sidecar) {
     const std::lock_guard lock(guard());
+    require_writable(sidecar);
     if (fs::exists(sidecar)) note('R', resolved(fs::absolute(sidecar).parent_path()) / sidecar.filename());
 }
 
@@ -214,10 +216,10 @@ void Transaction::commit() {
     try {
         replay(*journal_, journal_path_.parent_path());
     } catch (const std::exception& error) {
-        fail(
-            "the new files are written whole, but not all are in place ({}); the next command on the map "
-            "finishes that",
-            error.what());
+        fail(ErrorCode::system,
+             "the new files are written whole, but not all are in place ({}); the next command on the map "
+             "finishes that",
+             error.what());
     }
     std::error_code ignored;  // The work is done, and the next command clears a journal that stays.
     fs::remove(journal_path_, ignored);

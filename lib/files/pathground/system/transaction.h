@@ -57,6 +57,6 @@ private:
 
 /// Makes a map, or a folder of maps, safe to read: waits for a bake in progress, and finishes or undoes one
 /// that was killed.
-void settle(const Path& subject);
+void recover(const Path& subject);
 
 }  // namespace pathground

@@ -1,2 +1,0 @@
-#define TINYGLTF_IMPLEMENTATION
-#include "pathground/export/gltf_library.h"
