@@ -4,10 +4,10 @@
 set -euo pipefail
 
 declare -A groups=(
-    [build]="g++ make cmake pkgconf libcairo2-dev libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libgdal-dev
-             libgeos-dev libhwy-dev libisal-dev libopenexr-dev libpng-dev libtbb-dev libtiff-dev libtinygltf-dev
-             libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev"
-    [test]="catch2 gdal-bin libbullet-dev parallel python3 python3-jsonschema"
+    [build]="g++ make cmake pkgconf libcairo2-dev libcli11-dev libdeflate-dev libeigen3-dev libexpat1-dev libfmt-dev
+             libgdal-dev libgeos-dev libhwy-dev libisal-dev libopenexr-dev libosmium2-dev libpng-dev libprotozero-dev
+             libtbb-dev libtiff-dev libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev"
+    [test]="catch2 gdal-bin libbullet-dev parallel python3 python3-jsonschema python3-numpy"
     [bench]="openexr osmium-tool"
     [lint]="clang clang-format clang-tidy libclang-rt-dev dpkg-dev file flake8 git mypy shellcheck"
 )
