@@ -37,7 +37,10 @@ public:
     }
 
     void step() {
-        const size_t choice = random_.below(10);
+        // An older file can be swapped in only after two bakes of the same ground, so the chance is not let
+        // pass.
+        const size_t choice =
+            older_.size() > 1 && random_.below(2) == 0 ? 8 + random_.below(2) : random_.below(10);
         const Checkout before = files_;
         const Heights meant = meant_;
         bool may_be_refused = false;

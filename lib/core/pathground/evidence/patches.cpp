@@ -60,11 +60,18 @@ double sure_loss(const Patch& patch, double Roughness::*other, double Roughness:
     // The share of its roughness that a hill has in common with a road by chance falls as the patch grows,
     // and stays under this many texels' worth.
     constexpr double chance_texels = 600;
+    const auto explained = [&](const Roughness& sums) {
+        return std::pow(share_lost(sums, other, apart), 2) * sums.*apart / sums.sculpted;
+    };
+    const Roughness &finest = patch.roughness[0], &second = patch.roughness[1], &third = patch.roughness[2];
+    // A blend of two maps leaves a fainter copy of the imprint, true in every detail.
+    if (static_cast<double>(patch.texels) > chance_texels && explained(finest) > 0.9)
+        return share_lost(finest, other, apart);
+
     // An edit as smooth as a hill is up to 16 times as rough at twice the stride. It can match the broad
     // shape of a road by chance, so it must match the fine one too, and closely if it dies away at its foot
     // as a hill does. Where noise hides the fine shape, such an edit must have taken the whole imprint at
     // every stride.
-    const Roughness &finest = patch.roughness[0], &second = patch.roughness[1], &third = patch.roughness[2];
     const bool is_smooth = third.sculpted * second.stencils > 7 * second.sculpted * third.stencils;
     const bool has_a_foot =
         10 * patch.moves_at_baked < patch.largest_move * static_cast<double>(patch.baked_contacts);
@@ -78,8 +85,8 @@ double sure_loss(const Patch& patch, double Roughness::*other, double Roughness:
             continue;
         loss = share_lost(sums, other, apart);
         if (has_a_foot && std::abs(loss - 1) > 1.0 / 3) return 0;
-        const double explained = loss * loss * sums.*apart / sums.sculpted;
-        is_sure = is_sure || (loss > 0 && explained * static_cast<double>(patch.texels) > chance_texels);
+        is_sure =
+            is_sure || (loss > 0 && explained(sums) * static_cast<double>(patch.texels) > chance_texels);
     }
     return is_sure ? loss : 0;
 }
@@ -234,9 +241,12 @@ Reading read_patch(const Patch& patch, const Precision& precision, bool must_dec
     constexpr double little = 0.35, most = 0.75;
 
     // With no sign of the imprint either way, a patch goes with the ground round it.
-    const Fit like_its_surroundings = patch.highest_level > -infinity ? levelled : replaced;
-    if (patch.wiped_contacts > 0 && patch.baked_contacts == 0 && like_its_surroundings != Fit::worse)
-        return Reading::wiped;
+    const bool is_on_a_site = patch.highest_level > -infinity;
+    const Roughness& finest = patch.roughness[0];
+    const bool fits_its_surroundings =
+        (is_on_a_site ? levelled : replaced) != Fit::worse ||
+        finest.sculpted > 2 * (is_on_a_site ? finest.levelled : finest.replaced);
+    if (patch.wiped_contacts > 0 && patch.baked_contacts == 0 && fits_its_surroundings) return Reading::wiped;
     if (loss > most) return unclear_or(Reading::wiped);
     // Strokes that overlap leave a patch that runs smoothly from wiped ground to baked.
     constexpr size_t fewest_contacts = 8;

@@ -175,7 +175,8 @@ private:
             if (fates.values[seed] != Fate::edited || !is_exact(seed) || region_.values[seed] > earlier)
                 continue;
             const Texels texels = grow_region(seed, is_exact);
-            if (texels.size() >= fewest_texels &&
+            const bool is_on_rim = !is_amid(seed, [&](size_t k) { return match(k) != Fate::outside; });
+            if (texels.size() + (is_on_rim && precision_.is_fine ? 1 : 0) >= fewest_texels &&
                 !has_gentle_border(texels, [&](size_t i) { return now_[i] - after_[i]; }))
                 for (const size_t i : texels) fates.values[i] = Fate::baked;
         }
