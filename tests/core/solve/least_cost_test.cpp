@@ -6,7 +6,7 @@
 namespace pathground::test {
 namespace {
 
-/// Wishes and limits along chains of 3 to 60 unknowns, and a few between any two places.
+/// Targets and limits along chains of 3 to 60 unknowns, and a few between any two places.
 std::vector<Term> random_terms(Random& random, uint32_t& size) {
     std::vector<uint32_t> firsts;
     for (size_t chains = 1 + random.below(8); chains > 0; --chains, size += 2)
@@ -20,7 +20,7 @@ std::vector<Term> random_terms(Random& random, uint32_t& size) {
         terms.push_back({plus, value - play, value + play, play > 0 ? 1000.0 : 1.0, minus});
     };
     for (const uint32_t first : firsts) add(sum_at(first), {});
-    for (size_t ties = random.below(12); ties > 0; --ties)
+    for (size_t links = random.below(12); links > 0; --links)
         add(sum_at(firsts[random.below(firsts.size())]), sum_at(firsts[random.below(firsts.size())]));
     return terms;
 }
@@ -35,20 +35,20 @@ TEST_CASE("the least cost is where the terms' pulls cancel, on any tangle of cha
         uint32_t size = 0;
         const std::vector<Term> terms = random_terms(random, size);
         Cost cost(size, 2);
-        for (uint32_t i = 0; i < size; ++i) cost.wishes.curvature.add(i, i, stay);
+        for (uint32_t i = 0; i < size; ++i) cost.targets.hessian.add(i, i, stay);
         for (const Term& term : terms) cost.add(random.below(2), term, 0);
         const Values x = least_cost(std::move(cost), seed % 2 == 0);
 
-        // The cost is convex, so a slope of zero, worked out from the terms alone, proves the minimum.
-        Values slope;
-        for (const double value : x) slope.push_back(stay * value);
+        // The cost is convex, so a gradient of zero, worked out from the terms alone, proves the minimum.
+        Values gradient;
+        for (const double value : x) gradient.push_back(stay * value);
         for (const Term& term : terms)
             for (uint32_t k = 0; k < 3; ++k) {
                 const double pull = term.stiffness * term.excess(term.of(x));
-                slope[term.plus.first + k] += pull * term.plus.weights[k];
-                slope[term.minus.first + k] -= pull * term.minus.weights[k];
+                gradient[term.plus.first + k] += pull * term.plus.weights[k];
+                gradient[term.minus.first + k] -= pull * term.minus.weights[k];
             }
-        const auto [least, most] = std::minmax_element(slope.begin(), slope.end());
+        const auto [least, most] = std::minmax_element(gradient.begin(), gradient.end());
         REQUIRE(std::max(-*least, *most) < 1e-6);
     }
 }
@@ -59,7 +59,7 @@ TEST_CASE("a solve that breaks down, or runs out of rounds, is an error", "[solv
     CHECK(refusal_of([&] { least_cost(singular, false); }) == ErrorCode::no_convergence);
 
     Cost limited(3, 1);
-    for (uint32_t i = 0; i < 3; ++i) limited.wishes.curvature.add(i, i, 1);
+    for (uint32_t i = 0; i < 3; ++i) limited.targets.hessian.add(i, i, 1);
     limited.add(0, {{0, {1, 0, 0}}, 1, 2, 1000}, 0);
     CHECK(refusal_of([&] { least_cost(limited, false, 0); }) == ErrorCode::no_convergence);
     CHECK_THAT(least_cost(limited, false)[0], near(1000.0 / 1001, 1e-9));

@@ -6,36 +6,38 @@ namespace pathground {
 namespace {
 
 const Station& station_of(const Arm& arm, size_t steps) {
-    return arm.stroke->stations[arm.start + steps * arm.step];
+    return arm.alignment->stations[stepped(arm.start, arm.way, steps)];
 }
 double distance_out(const Arm& arm, size_t steps) {
     return std::abs(station_of(arm, steps).along - station_of(arm, 0).along);
 }
-Side own_side(const Arm& arm, Side side) { return (side == left) == (arm.step == 1) ? left : right; }
+Side own_side(const Arm& arm, Side side) { return (side == left) == (arm.way == forward) ? left : right; }
 Vec3 corner_of(const Arm& arm, Side side, size_t steps) {
     return station_of(arm, steps).edge[own_side(arm, side)];
 }
 
-Arm follow(const Layout& layout, const Passage& passage, size_t step, double limit) {
-    const Stroke& stroke = layout.strokes[passage.stroke];
-    Arm arm{&stroke, passage.stroke, passage.station, step};
-    const auto road_after = [&](size_t steps) { return station_of(arm, steps + (step == 1 ? 0 : 1)).road; };
-    const auto own = std::partition_point(stroke.visits.begin(), stroke.visits.end(),
+Arm follow(const Layout& layout, const Passage& passage, Direction way, double limit) {
+    const Alignment& alignment = layout.alignments[passage.alignment];
+    Arm arm{&alignment, passage.alignment, passage.station, way};
+    const auto road_after = [&](size_t steps) {
+        return station_of(arm, steps + (way == forward ? 0 : 1)).road;
+    };
+    const auto own = std::partition_point(alignment.visits.begin(), alignment.visits.end(),
                                           [&](const Visit& v) { return v.station < arm.start; });
-    const size_t next_visit = static_cast<size_t>(own - stroke.visits.begin()) + step;
-    const size_t stop = next_visit < stroke.visits.size() ? stroke.visits[next_visit].station
-                        : step == 1                       ? stroke.last()
-                                                          : 0;
+    const auto visit = static_cast<size_t>(own - alignment.visits.begin());
+    const size_t end = way == forward ? alignment.last() : 0;
+    const size_t stop =
+        is_at_end(visit, way, alignment.visits.size()) ? end : alignment.visits[stepped(visit, way)].station;
     arm.role = road_after(0)->role;
-    while (arm.start + arm.steps * step != stop && road_after(arm.steps)->role == arm.role &&
+    while (stepped(arm.start, way, arm.steps) != stop && road_after(arm.steps)->role == arm.role &&
            distance_out(arm, arm.steps) < limit)
         ++arm.steps;
     arm.room = distance_out(arm, arm.steps);
     arm.half_width = station_of(arm, 0).half_width;
     // Arms that leave along one tangent are told apart by where they have got to.
-    const auto section = section_at(stroke, place_on(arm, std::min(arm.room, 3.0)));
-    const Vec2 way = plan(mix(section[left], section[right], 0.5)) - station_of(arm, 0).at;
-    arm.bearing = std::atan2(way.y, way.x);
+    const auto section = section_at(alignment, place_on(arm, std::min(arm.room, 3.0)));
+    const Vec2 heading = plan(mix(section[left], section[right], 0.5)) - station_of(arm, 0).at;
+    arm.bearing = std::atan2(heading.y, heading.x);
     return arm;
 }
 
@@ -44,9 +46,9 @@ Arm follow(const Layout& layout, const Passage& passage, size_t step, double lim
 std::vector<Arm> arms_of(const Layout& layout, const Node& node, double limit) {
     std::vector<Arm> arms;
     for (const Passage& passage : node.passages) {
-        if (passage.station < layout.strokes[passage.stroke].last())
-            arms.push_back(follow(layout, passage, 1, limit));
-        if (passage.station > 0) arms.push_back(follow(layout, passage, none, limit));
+        if (passage.station < layout.alignments[passage.alignment].last())
+            arms.push_back(follow(layout, passage, forward, limit));
+        if (passage.station > 0) arms.push_back(follow(layout, passage, backward, limit));
     }
     std::stable_sort(arms.begin(), arms.end(),
                      [](const Arm& a, const Arm& b) { return a.bearing < b.bearing; });
@@ -63,11 +65,11 @@ double place_on(const Arm& arm, double out) {
         steps = static_cast<double>(i - 1) + share;
         if (after >= out) break;
     }
-    return static_cast<double>(arm.start) + (arm.step == 1 ? steps : -steps);
+    return static_cast<double>(arm.start) + (arm.way == forward ? steps : -steps);
 }
 
 Vec3 edge_of(const Arm& arm, Side side, double out) {
-    return section_at(*arm.stroke, place_on(arm, out))[own_side(arm, side)];
+    return section_at(*arm.alignment, place_on(arm, out))[own_side(arm, side)];
 }
 
 std::vector<Vec3> edge_between(const Arm& arm, Side side, double from, double to) {
@@ -87,7 +89,7 @@ std::optional<std::array<double, 2>> where_edges_part(const Arm& a, const Arm& b
         return std::array{mix(distance_out(a, i), distance_out(a, i + 1), (*hit)[0]),
                           mix(distance_out(b, k), distance_out(b, k + 1), (*hit)[1])};
     };
-    // Outward in shells, so that a usual junction is settled within a few stations.
+    // Outward in shells, so that a usual junction is found within a few stations.
     for (size_t shell = 0; shell < std::max(a.steps, b.steps); ++shell)
         for (size_t other = 0; other <= shell; ++other) {
             if (const auto hit = test(shell, other)) return hit;

@@ -4,14 +4,14 @@
 
 namespace pathground {
 
-/// A stroke as it leaves a node. Left and right are as seen from the node, and distances are metres out from
-/// it.
+/// An alignment as it leaves a node. Left and right are as seen from the node, and distances are metres out
+/// from it.
 struct Arm {
-    const Stroke* stroke = nullptr;
+    const Alignment* alignment = nullptr;
     size_t id = 0, start = 0;
-    size_t step = 1;   ///< Added to a station's number to go outward; it wraps round to mean -1.
-    size_t steps = 0;  ///< Stations out to the next node, change of role or end.
-    double room = 0;   ///< The same in metres.
+    Direction way = forward;  ///< Outward, through the alignment's stations.
+    size_t steps = 0;         ///< Stations out to the next node, change of role or end.
+    double room = 0;          ///< The same in metres.
     double half_width = 0, bearing = 0;
     Role role = Role::ground;
 };
@@ -19,7 +19,7 @@ struct Arm {
 /// The arms of a node, anticlockwise, each followed for at most `limit` metres.
 std::vector<Arm> arms_of(const Layout& layout, const Node& node, double limit);
 
-/// The place at a distance out, counted in the stroke's stations.
+/// The place at a distance out, counted in the alignment's stations.
 double place_on(const Arm& arm, double out);
 
 Vec3 edge_of(const Arm& arm, Side side, double out);

@@ -63,12 +63,12 @@ void check_surface(const Part& part, const Footprint& surface, std::span<const d
 
 /// Warns once for each unbroken stretch over which `excess(i)` is positive, at its worst station.
 template <class Excess, class Describe>
-void warn_of_stretches(const Stroke& stroke, const char* code, Excess&& excess, Describe&& message,
+void warn_of_stretches(const Alignment& alignment, const char* code, Excess&& excess, Describe&& message,
                        std::vector<Warning>& warnings) {
     constexpr double lull = 50;  // Metres within the limit that do not end a stretch.
     double last_along = -infinity;
-    for (size_t i = 0; i < stroke.last(); ++i) {
-        const Station& station = stroke.stations[i];
+    for (size_t i = 0; i < alignment.last(); ++i) {
+        const Station& station = alignment.stations[i];
         const double over = excess(i);
         if (!known(over) || over <= 0) continue;
         if (station.along - last_along > lull) warnings.push_back({code});
@@ -78,18 +78,18 @@ void warn_of_stretches(const Stroke& stroke, const char* code, Excess&& excess, 
     }
 }
 
-std::vector<Warning> check_stroke(const Stroke& stroke, const Site& site) {
+std::vector<Warning> check_alignment(const Alignment& alignment, const Site& site) {
     std::vector<Warning> warnings;
-    const std::vector<Station>& stations = stroke.stations;
+    const std::vector<Station>& stations = alignment.stations;
     const auto grade = [&](size_t i) {
         size_t ahead = i + 1;  // Far enough for the rounding of heights not to count.
-        while (ahead < stroke.last() && stations[ahead].along - stations[i].along < 1) ++ahead;
+        while (ahead < alignment.last() && stations[ahead].along - stations[i].along < 1) ++ahead;
         const double run = stations[ahead].along - stations[i].along;
         const bool counts = run >= 1 && site.grid.box().contains(stations[i].at) && !stations[i].swallowed;
         return counts ? std::abs(stations[ahead].height - stations[i].height) / run : unknown;
     };
     warn_of_stretches(
-        stroke, "grade", [&](size_t i) { return grade(i) - stations[i].tier().max_grade * 1.02 - 0.001; },
+        alignment, "grade", [&](size_t i) { return grade(i) - stations[i].tier().max_grade * 1.02 - 0.001; },
         [&](size_t i) {
             return fmt::format("its grade reaches {:.1f}%, over its max_grade of {:.3g}%", 100 * grade(i),
                                100 * stations[i].tier().max_grade);
@@ -97,13 +97,13 @@ std::vector<Warning> check_stroke(const Stroke& stroke, const Site& site) {
         warnings);
     const auto depth = [&](size_t i) {
         // Where a road lies on another's surface, the earthworks are the other's.
-        const auto tie = std::partition_point(stroke.ties.begin(), stroke.ties.end(),
-                                              [&](const Tie& t) { return t.station < i; });
-        const bool is_own = tie == stroke.ties.end() || tie->station != i;
-        return is_own && is_at_grade(stroke, i) ? stations[i].height - stations[i].ground : unknown;
+        const auto contact = std::partition_point(alignment.contacts.begin(), alignment.contacts.end(),
+                                                  [&](const Contact& t) { return t.station < i; });
+        const bool is_own = contact == alignment.contacts.end() || contact->station != i;
+        return is_own && is_at_grade(alignment, i) ? stations[i].height - stations[i].ground : unknown;
     };
     warn_of_stretches(
-        stroke, "depth",
+        alignment, "depth",
         [&](size_t i) { return std::abs(depth(i)) - stations[i].tier().max_depth * 1.05 - 0.1; },
         [&](size_t i) {
             return fmt::format("it lies {:.1f} m {} the ground, over its max_depth of {:g} m",
@@ -116,10 +116,10 @@ std::vector<Warning> check_stroke(const Stroke& stroke, const Site& site) {
 
 void check_overpass(const Layout& layout, const Overpass& pass, const Site& site,
                     std::vector<Warning>& warnings) {
-    const Stroke &upper = layout.strokes[pass.upper], &lower = layout.strokes[pass.lower];
+    const Alignment &upper = layout.alignments[pass.upper], &lower = layout.alignments[pass.lower];
     const Clearway way = clearway(layout, pass);
-    const auto height = [](const Stroke& stroke, double along) {
-        return value_at(stroke, place_along(stroke, along), &Station::height);
+    const auto height = [](const Alignment& alignment, double along) {
+        return value_at(alignment, place_along(alignment, along), &Station::height);
     };
     double least = infinity, most = -infinity;
     for (const auto& [upper_along, lower_along] : way.places) {
@@ -145,9 +145,9 @@ void require_sound_heights(const Layout& layout, std::span<const Mesh* const> me
     Needs needs(site);
     // The one to name, as it is the point in the file.
     std::pair<double, const Station*> furthest{0, nullptr};
-    for (const Stroke& stroke : layout.strokes)
-        for (size_t i = 0; i <= stroke.last() && stroke.authored && !stroke.left_out; ++i) {
-            const Station &station = stroke.stations[i], &before = stroke.stations[i == 0 ? 0 : i - 1];
+    for (const Alignment& alignment : layout.alignments)
+        for (size_t i = 0; i <= alignment.last() && alignment.authored && !alignment.left_out; ++i) {
+            const Station &station = alignment.stations[i], &before = alignment.stations[i == 0 ? 0 : i - 1];
             const double apart = std::abs(station.height - station.ground);
             if (station.road->role == Role::ground && before.road->role == Role::ground &&
                 apart > furthest.first)
@@ -182,10 +182,11 @@ void require_sound_heights(const Layout& layout, std::span<const Mesh* const> me
 
 void check_limits(const Layout& layout, const Site& site, std::vector<Warning>& warnings) {
     const auto check = [&](size_t id) {
-        const Stroke& stroke = layout.strokes[id];
-        return stroke.authored || stroke.left_out ? std::vector<Warning>{} : check_stroke(stroke, site);
+        const Alignment& alignment = layout.alignments[id];
+        return alignment.authored || alignment.left_out ? std::vector<Warning>{}
+                                                        : check_alignment(alignment, site);
     };
-    const std::vector<Warning> found = parallel_concat(layout.strokes.size(), check);
+    const std::vector<Warning> found = parallel_concat(layout.alignments.size(), check);
     warnings.insert(warnings.end(), found.begin(), found.end());
     for (const Overpass& pass : layout.overpasses) check_overpass(layout, pass, site, warnings);
 }

@@ -3,7 +3,7 @@
 namespace pathground {
 namespace {
 
-/// The shortest stroke that is given its true length. Knots any closer would ruin the arithmetic.
+/// The shortest alignment that is given its true length. Knots any closer would ruin the arithmetic.
 constexpr double shortest = 0.5;
 
 Sum combine(const Sum& a, double times_a, const Sum& b, double times_b) {
@@ -63,19 +63,19 @@ double smoothing_radius(const Tier& tier) {
     return std::clamp(12.5 * tier.smoothing / std::max(1 - tier.smoothing, 1e-3), 0.25, 2500.0);
 }
 
-Curve make_curve(const Stroke& stroke, double station_spacing) {
-    const std::vector<Station>& stations = stroke.stations;
+Curve make_curve(const Alignment& alignment, double station_spacing) {
+    const std::vector<Station>& stations = alignment.stations;
     const double whole = std::max(stations.back().along, shortest);
     Curve curve{{0}, runs_straight(stations[0].tier())};
     if (curve.is_linear) {
-        for (const Visit& visit : stroke.visits)
+        for (const Visit& visit : alignment.visits)
             if (const double along = stations[visit.station].along;
                 along > curve.knots.back() + shortest && along < whole - shortest)
                 curve.knots.push_back(along);
         curve.knots.push_back(whole);
         return curve;
     }
-    // A short stroke still needs a few intervals, to meet a road at each end at its own grade.
+    // A short alignment still needs a few intervals, to meet a road at each end at its own grade.
     const auto spacing = [&](const Station& station) {
         return std::min(std::max(smoothing_radius(station.tier()) / 1.6, station_spacing),
                         std::max(whole / 3, shortest));
@@ -85,7 +85,7 @@ Curve make_curve(const Stroke& stroke, double station_spacing) {
         const int steps = std::max(1, floor_int((along - start) / step + 0.501));
         for (int i = 1; i <= steps; ++i) curve.knots.push_back(mix(start, along, 1.0 * i / steps));
     };
-    for (size_t i = 1; i < stroke.last(); ++i) {
+    for (size_t i = 1; i < alignment.last(); ++i) {
         const double step = spacing(stations[i - 1]);
         const bool is_anchor =
             square_of(stations[i].at, 16 * step) != square_of(stations[i - 1].at, 16 * step) ||

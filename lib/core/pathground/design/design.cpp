@@ -4,19 +4,19 @@
 
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
+#include "pathground/design/alignments.h"
 #include "pathground/design/banking.h"
 #include "pathground/design/checks.h"
+#include "pathground/design/contacts.h"
 #include "pathground/design/focus.h"
 #include "pathground/design/lines.h"
 #include "pathground/design/platforms.h"
 #include "pathground/design/profile.h"
 #include "pathground/design/stations.h"
 #include "pathground/design/strips.h"
-#include "pathground/design/strokes.h"
 #include "pathground/design/surface.h"
 #include "pathground/design/survey.h"
 #include "pathground/design/thinning.h"
-#include "pathground/design/ties.h"
 #include "pathground/roads/check.h"
 
 namespace pathground {
@@ -31,15 +31,15 @@ void append(std::vector<T>& to, std::vector<T> more) {
 Layout lay_out(const Network& network, const Site& site, std::vector<Warning>& warnings) {
     const std::vector<Line> lines = prepare_lines(network.roads, site, warnings);
     const Graph graph = cut_into_links(lines, find_meetings(lines));
-    Layout layout{join_strokes(graph)};
-    parallel_for(layout.strokes.size(), [&](size_t i) {
-        thin_legs(layout.strokes[i], station_spacing(site.grid));
-        lay_stations(layout.strokes[i], station_spacing(site.grid));
-        bank_curves(layout.strokes[i]);
+    Layout layout{join_alignments(graph)};
+    parallel_for(layout.alignments.size(), [&](size_t i) {
+        thin_legs(layout.alignments[i], station_spacing(site.grid));
+        lay_stations(layout.alignments[i], station_spacing(site.grid));
+        bank_curves(layout.alignments[i]);
     });
-    layout.nodes = gather_nodes(layout.strokes, graph.nodes);
+    layout.nodes = gather_nodes(layout.alignments, graph.nodes);
     layout.platforms = make_platforms(network, site.grid);
-    find_ties(layout);
+    find_contacts(layout);
     if (site.focus) narrow_to(*site.focus, site.grid, layout);
     return layout;
 }
@@ -49,12 +49,12 @@ void find_heights(Layout& layout, std::span<const Mesh* const> meshes, const Sit
                   std::vector<Warning>& warnings) {
     survey_ground(layout, site, warnings);
     level_platforms(layout, site, warnings);
-    settle_ties(layout);
+    prune_contacts(layout);
     raise_surfaces(layout, site, authored_stage);
     require_sound_heights(layout, meshes, site);
     std::set<int> stages;
-    for (const Stroke& stroke : layout.strokes)
-        if (!stroke.authored) stages.insert(stroke.stage);
+    for (const Alignment& alignment : layout.alignments)
+        if (!alignment.authored) stages.insert(alignment.stage);
     for (const int stage : stages) {
         solve_profiles(layout, site, stage);
         raise_surfaces(layout, site, stage);
@@ -64,14 +64,14 @@ void find_heights(Layout& layout, std::span<const Mesh* const> meshes, const Sit
 
 std::vector<Footprint> build_surfaces(const Layout& layout, const Site& site) {
     JunctionSurfaces junctions = build_junctions(layout);
-    // Junctions continue their host's surface past its end, where it may leave the range that it kept to.
+    // Junctions continue their parent's surface past its end, where it may leave the range that it kept to.
     const double lowest = Rounder(site.storage).floor() + lift(site);
     for (Footprint& junction : junctions.footprints)
         for (Vec3& vertex : junction.vertices)
             if (junction.role != Role::tunnel) vertex.z = std::max(vertex.z, lowest);
-    std::vector<Footprint> footprints = parallel_concat(layout.strokes.size(), [&](size_t i) {
-        return layout.strokes[i].left_out ? std::vector<Footprint>{}
-                                          : build_strips(layout.strokes[i], junctions.trims[i]);
+    std::vector<Footprint> footprints = parallel_concat(layout.alignments.size(), [&](size_t i) {
+        return layout.alignments[i].left_out ? std::vector<Footprint>{}
+                                             : build_strips(layout.alignments[i], junctions.trims[i]);
     });
     append(footprints, std::move(junctions.footprints));
     for (const Platform& platform : layout.platforms)
@@ -84,11 +84,11 @@ struct Tally {
     double length = 0;  // On the map.
 };
 
-Tally tally_of(const Stroke& stroke, const Box& map) {
+Tally tally_of(const Alignment& alignment, const Box& map) {
     Tally tally;
-    for (size_t i = 0; i < stroke.last() && !stroke.left_out; ++i) {
-        const Station &from = stroke.stations[i], &to = stroke.stations[i + 1];
-        if (i == 0 || from.road != stroke.stations[i - 1].road) tally.roads.insert(from.road);
+    for (size_t i = 0; i < alignment.last() && !alignment.left_out; ++i) {
+        const Station &from = alignment.stations[i], &to = alignment.stations[i + 1];
+        if (i == 0 || from.road != alignment.stations[i - 1].road) tally.roads.insert(from.road);
         if (const auto part = clip(from.at, to.at, map))
             tally.length += ((*part)[1] - (*part)[0]) * (to.along - from.along);
     }
@@ -98,8 +98,8 @@ Tally tally_of(const Stroke& stroke, const Box& map) {
 void count(const Layout& layout, const Grid& grid, Design& result) {
     std::set<const Road*> roads;
     const Box map = grid.box().grown(std::min(grid.cell.x, grid.cell.y) / 2);
-    for (Tally& tally :
-         parallel_map(layout.strokes.size(), [&](size_t i) { return tally_of(layout.strokes[i], map); })) {
+    for (Tally& tally : parallel_map(layout.alignments.size(),
+                                     [&](size_t i) { return tally_of(layout.alignments[i], map); })) {
         roads.merge(tally.roads);
         result.length += tally.length;
     }
@@ -107,9 +107,9 @@ void count(const Layout& layout, const Grid& grid, Design& result) {
     for (const Node& node : layout.nodes) {
         size_t arms = 0;
         for (const Passage& passage : node.passages) {
-            const Stroke& stroke = layout.strokes[passage.stroke];
-            if (!stroke.left_out && !stroke.stations[passage.station].swallowed)
-                arms += passage.station == 0 || passage.station == stroke.last() ? 1 : 2;
+            const Alignment& alignment = layout.alignments[passage.alignment];
+            if (!alignment.left_out && !alignment.stations[passage.station].swallowed)
+                arms += passage.station == 0 || passage.station == alignment.last() ? 1 : 2;
         }
         result.junctions += arms >= 3 ? 1 : 0;
     }
@@ -140,8 +140,8 @@ Design design(const Network& network, const Site& site, bool with_centerlines) {
         if (area.is_protected) result.footprints.push_back(footprint_of(area));
     std::erase_if(result.footprints, [](const Footprint& footprint) { return footprint.triangles.empty(); });
 
-    for (const Stroke& stroke : layout.strokes)
-        if (with_centerlines && !stroke.left_out) append(result.centerlines, build_centerlines(stroke));
+    for (const Alignment& alignment : layout.alignments)
+        if (with_centerlines && !alignment.left_out) append(result.centerlines, build_centerlines(alignment));
     result.roads = meshes.size();
     count(layout, site.grid, result);
     std::sort(result.warnings.begin(), result.warnings.end());

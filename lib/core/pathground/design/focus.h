@@ -4,7 +4,7 @@
 
 namespace pathground {
 
-/// Leaves out every stroke and platform that is not linked, by nodes, ties and overpasses, to one that
+/// Leaves out every alignment and platform that is not linked, by nodes, contacts and overpasses, to one that
 /// reaches `area`. The ground under those then need not be read.
 void narrow_to(const Box& area, const Grid& grid, Layout& layout);
 

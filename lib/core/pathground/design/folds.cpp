@@ -34,25 +34,25 @@ std::optional<Loop> find_loop(const std::vector<Station>& stations, Side side, s
     return std::nullopt;
 }
 
-void fold_side(Stroke& stroke, Side side) {
-    std::vector<Station>& stations = stroke.stations;
+void fold_side(Alignment& alignment, Side side) {
+    std::vector<Station>& stations = alignment.stations;
     const auto runs_backward = [&](size_t i) {
         return dot(plan(stations[i + 1].edge[side] - stations[i].edge[side]),
                    stations[i].tangent + stations[i + 1].tangent) < -1e-9;
     };
-    for (size_t first = 0; first < stroke.last(); ++first) {
+    for (size_t first = 0; first < alignment.last(); ++first) {
         if (!runs_backward(first)) continue;
         size_t last = first + 1;
-        while (last < stroke.last() && runs_backward(last)) ++last;
+        while (last < alignment.last() && runs_backward(last)) ++last;
         std::optional<Loop> loop = find_loop(stations, side, first, last);
         if (loop) {
             // A loop may swallow earlier ones.
-            while (!stroke.folds.empty() && stroke.folds.back().side == side &&
-                   stroke.folds.back().last >= loop->first) {
-                loop->first = std::min(loop->first, stroke.folds.back().first);
-                stroke.folds.pop_back();
+            while (!alignment.folds.empty() && alignment.folds.back().side == side &&
+                   alignment.folds.back().last >= loop->first) {
+                loop->first = std::min(loop->first, alignment.folds.back().first);
+                alignment.folds.pop_back();
             }
-            stroke.folds.push_back({side, loop->first, loop->last, loop->before, loop->after});
+            alignment.folds.push_back({side, loop->first, loop->last, loop->before, loop->after});
             for (size_t i = loop->first; i <= loop->last; ++i)
                 stations[i].edge[side] = at_height(loop->crossing, 0);
             last = loop->last;
@@ -66,9 +66,9 @@ void fold_side(Stroke& stroke, Side side) {
 
 }  // namespace
 
-void fold_inner_edges(Stroke& stroke) {
-    fold_side(stroke, left);
-    fold_side(stroke, right);
+void fold_inner_edges(Alignment& alignment) {
+    fold_side(alignment, left);
+    fold_side(alignment, right);
 }
 
 }  // namespace pathground

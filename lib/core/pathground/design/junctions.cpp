@@ -90,19 +90,19 @@ struct Patch {
     std::vector<Trim> trims;
 };
 
-struct Host {
-    const Stroke& stroke;
+struct Parent {
+    const Alignment& alignment;
     size_t index;
 
-    const Station& station() const { return stroke.stations[index]; }
-    Vec3 point(Vec2 p) const { return at_height(p, surface_height(stroke, locate(stroke, index, p))); }
+    const Station& station() const { return alignment.stations[index]; }
+    Vec3 point(Vec2 p) const { return at_height(p, surface_height(alignment, locate(alignment, index, p))); }
     Footprint surface(Role role) const { return styled_as(*station().road, role, 2 * station().half_width); }
 };
 
 /// Walks round the junction: across each mouth, in along the arm's left edge, and out along the next one's
 /// right.
 void trace(const std::vector<Arm>& arms, const std::vector<Corner>& corners,
-           const std::vector<double>& mouths, const Host& host, Footprint& surface) {
+           const std::vector<double>& mouths, const Parent& parent, Footprint& surface) {
     std::vector<Vec3>& outline = surface.vertices;
     for (size_t i = 0; i < arms.size(); ++i) {
         const size_t next = (i + 1) % arms.size();
@@ -113,7 +113,7 @@ void trace(const std::vector<Arm>& arms, const std::vector<Corner>& corners,
 
         std::vector<Vec3> side = edge_between(arms[i], left, corners[i].leaves, mouths[i]);
         std::reverse(side.begin(), side.end());
-        for (const Vec3& p : corners[i].between) side.push_back(known(p.z) ? p : host.point(plan(p)));
+        for (const Vec3& p : corners[i].between) side.push_back(known(p.z) ? p : parent.point(plan(p)));
         for (const Vec3& p : edge_between(arms[next], right, corners[i].joins, mouths[next]))
             side.push_back(p);
         const Vec2 end = plan(edge_of(arms[next], right, mouths[next]));
@@ -123,11 +123,11 @@ void trace(const std::vector<Arm>& arms, const std::vector<Corner>& corners,
     }
 }
 
-std::optional<Patch> weld(const Layout& layout, const Node& node, const Host& host, Role role,
+std::optional<Patch> weld(const Layout& layout, const Node& node, const Parent& parent, Role role,
                           bool is_mixed) {
     double widest = 0;
     for (const Passage& p : node.passages)
-        widest = std::max(widest, layout.strokes[p.stroke].stations[p.station].half_width);
+        widest = std::max(widest, layout.alignments[p.alignment].stations[p.station].half_width);
     const double compact = 4 * widest + 2;
     // A junction on the ground must not run out along a bridge, and fill the valley under it.
     const std::vector<Arm> arms = arms_of(layout, node, is_mixed ? compact : longest_fork);
@@ -135,37 +135,38 @@ std::optional<Patch> weld(const Layout& layout, const Node& node, const Host& ho
     std::vector<double> mouths(arms.size(), least_trim);
     for (size_t i = 0; i < arms.size(); ++i) {
         const size_t next = (i + 1) % arms.size();
-        const auto corner = corner_between(arms[i], arms[next], host.station().at);
+        const auto corner = corner_between(arms[i], arms[next], parent.station().at);
         if (!corner) return std::nullopt;
         corners.push_back(*corner);
         mouths[i] = std::max(mouths[i], corner->leaves);
         mouths[next] = std::max(mouths[next], corner->joins);
     }
-    Patch patch{host.surface(role)};
+    Patch patch{parent.surface(role)};
     for (size_t i = 0; i < arms.size(); ++i) {
         if (mouths[i] >= arms[i].room) return std::nullopt;
         const double start = place_on(arms[i], 0), mouth = place_on(arms[i], mouths[i]);
         patch.trims.push_back({arms[i].id, std::min(start, mouth), std::max(start, mouth), role});
     }
-    trace(arms, corners, mouths, host, patch.surface);
+    trace(arms, corners, mouths, parent, patch.surface);
     const bool is_compact = *std::max_element(mouths.begin(), mouths.end()) <= compact;
-    if (!fill(patch.surface, host.point(host.station().at), is_compact)) return std::nullopt;
+    if (!fill(patch.surface, parent.point(parent.station().at), is_compact)) return std::nullopt;
     return patch;
 }
 
-/// A disc on the host's surface, to close the wedges between arms that only overlap.
-Footprint plug(const Layout& layout, const Node& node, const Host& host, Role role) {
+/// A disc on the parent's surface, to close the wedges between arms that only overlap.
+Footprint plug(const Layout& layout, const Node& node, const Parent& parent, Role role) {
     constexpr int corners = 16;
     double radius = 0;
     for (size_t i = 1; i < node.passages.size(); ++i)
         radius = std::max(
-            radius, layout.strokes[node.passages[i].stroke].stations[node.passages[i].station].half_width);
-    radius = std::min(radius, host.station().half_width);
-    Footprint surface = host.surface(role);
+            radius,
+            layout.alignments[node.passages[i].alignment].stations[node.passages[i].station].half_width);
+    radius = std::min(radius, parent.station().half_width);
+    Footprint surface = parent.surface(role);
     for (int i = 0; i < corners; ++i)
-        surface.vertices.push_back(
-            host.point(host.station().at + rotated(host.station().tangent, 2 * pi * i / corners) * radius));
-    fill(surface, host.point(host.station().at), true);
+        surface.vertices.push_back(parent.point(
+            parent.station().at + rotated(parent.station().tangent, 2 * pi * i / corners) * radius));
+    fill(surface, parent.point(parent.station().at), true);
     return surface;
 }
 
@@ -176,20 +177,20 @@ struct Proposal {
 
 Proposal propose(const Layout& layout, const Node& node) {
     if (node.passages.empty()) return {};
-    const Host host{layout.strokes[node.passages[0].stroke], node.passages[0].station};
-    if (host.stroke.authored || host.stroke.left_out || host.station().swallowed) return {};
-    Role role = host.station().road->role;
+    const Parent parent{layout.alignments[node.passages[0].alignment], node.passages[0].station};
+    if (parent.alignment.authored || parent.alignment.left_out || parent.station().swallowed) return {};
+    Role role = parent.station().road->role;
     bool is_mixed = false;
     for (const Passage& passage : node.passages) {
-        const Stroke& stroke = layout.strokes[passage.stroke];
+        const Alignment& alignment = layout.alignments[passage.alignment];
         for (const size_t i : {passage.station, passage.station == 0 ? 0 : passage.station - 1}) {
-            is_mixed = is_mixed || stroke.stations[i].road->role != role;
-            role = std::min(role, stroke.stations[i].road->role);
+            is_mixed = is_mixed || alignment.stations[i].road->role != role;
+            role = std::min(role, alignment.stations[i].road->role);
         }
     }
-    Proposal proposal{weld(layout, node, host, role, is_mixed)};
-    if (host.index == 0 || host.index == host.stroke.last())
-        proposal.fallback = plug(layout, node, host, role);
+    Proposal proposal{weld(layout, node, parent, role, is_mixed)};
+    if (parent.index == 0 || parent.index == parent.alignment.last())
+        proposal.fallback = plug(layout, node, parent, role);
     return proposal;
 }
 
@@ -198,33 +199,33 @@ Proposal propose(const Layout& layout, const Node& node) {
 JunctionSurfaces build_junctions(const Layout& layout) {
     auto proposals =
         parallel_map(layout.nodes.size(), [&](size_t i) { return propose(layout, layout.nodes[i]); });
-    JunctionSurfaces result{{}, std::vector<std::vector<Trim>>(layout.strokes.size())};
+    JunctionSurfaces result{{}, std::vector<std::vector<Trim>>(layout.alignments.size())};
     const auto position = [&](const Trim& trim) {
-        const std::vector<Trim>& taken = result.trims[trim.stroke];
+        const std::vector<Trim>& taken = result.trims[trim.alignment];
         return std::partition_point(taken.begin(), taken.end(),
                                     [&](const Trim& other) { return other.to <= trim.from; });
     };
-    // Where two junctions want the same stretch, the one with the senior host gets it.
-    for (size_t id = 0; id < layout.strokes.size(); ++id)
-        for (const Visit& visit : layout.strokes[id].visits) {
-            const Passage& host = layout.nodes[visit.node].passages[0];
-            if (host.stroke != id || host.station != visit.station) continue;
+    // Where two junctions want the same stretch, the one with the senior parent gets it.
+    for (size_t id = 0; id < layout.alignments.size(); ++id)
+        for (const Visit& visit : layout.alignments[id].visits) {
+            const Passage& parent = layout.nodes[visit.node].passages[0];
+            if (parent.alignment != id || parent.station != visit.station) continue;
             auto& [patch, fallback] = proposals[visit.node];
             std::vector<Trim> taken;
             for (size_t i = 0; patch && i < patch->trims.size(); ++i) {
                 const Trim& trim = patch->trims[i];
                 const auto overlaps = [&](const Trim& other) {
-                    return other.stroke == trim.stroke && other.from < trim.to && trim.from < other.to;
+                    return other.alignment == trim.alignment && other.from < trim.to && trim.from < other.to;
                 };
                 const auto next = position(trim);
-                if ((next != result.trims[trim.stroke].end() && overlaps(*next)) ||
+                if ((next != result.trims[trim.alignment].end() && overlaps(*next)) ||
                     std::any_of(taken.begin(), taken.end(), overlaps))
                     patch.reset();
                 else
                     taken.push_back(trim);
             }
             if (patch) {
-                for (const Trim& trim : taken) result.trims[trim.stroke].insert(position(trim), trim);
+                for (const Trim& trim : taken) result.trims[trim.alignment].insert(position(trim), trim);
                 result.footprints.push_back(std::move(patch->surface));
             } else if (fallback) {
                 result.footprints.push_back(std::move(*fallback));

@@ -4,17 +4,17 @@
 
 namespace pathground {
 
-/// A stretch of a stroke that a junction's surface stands in for. Its ends count stations, and may lie
+/// A stretch of an alignment that a junction's surface stands in for. Its ends count stations, and may lie
 /// between two.
 struct Trim {
-    size_t stroke;
+    size_t alignment;
     double from, to;
     Role role;  ///< The junction's.
 };
 
 struct JunctionSurfaces {
     std::vector<Footprint> footprints;
-    std::vector<std::vector<Trim>> trims;  ///< For each stroke, in order along it.
+    std::vector<std::vector<Trim>> trims;  ///< For each alignment, in order along it.
 };
 
 /// Cuts the arms back at each node, and fills the space between their mouths, with filleted corners. Where

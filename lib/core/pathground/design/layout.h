@@ -2,12 +2,13 @@
 
 #include "pathground/core/polygon.h"
 #include "pathground/design/design.h"
+#include "pathground/design/direction.h"
 #include "pathground/roads/digest.h"
 
 /// The working state of a design. Each stage fills in more of it.
 namespace pathground {
 
-/// No index. Added to an index it also steps back by one, and before the first lies past the last.
+/// No index.
 inline constexpr size_t none = ~size_t{0};
 
 inline constexpr int authored_stage = -1;
@@ -20,7 +21,7 @@ struct Line {
     std::array<bool, 2> clipped{};  ///< Whether the start, and the end, is only where it leaves the map.
 };
 
-/// A straight piece of a stroke.
+/// A straight piece of an alignment.
 struct Leg {
     RoadPoint from, to;
     const Road* road = nullptr;
@@ -56,17 +57,17 @@ struct Fold {
 };
 
 /// A station that lies on another surface, or within its shoulder, and so takes its height.
-struct Tie {
+struct Contact {
     size_t station;
-    size_t host;          ///< A stroke; or a platform, if there is no `host_station`.
-    size_t host_station;  ///< The nearest.
+    size_t parent;          ///< An alignment; or a platform, if there is no `parent_station`.
+    size_t parent_station;  ///< The nearest.
     bool at_node = false;
-    bool is_alongside = false;  ///< It only runs beside the host, and does not come from a node on it.
+    bool is_alongside = false;  ///< It only runs beside the parent, and does not come from a node on it.
 
-    bool to_platform() const { return host_station == none; }
+    bool to_platform() const { return parent_station == none; }
 };
 
-/// A stroke's passage through a node.
+/// An alignment's passage through a node.
 struct Visit {
     size_t node;
     size_t vertex;  ///< The leg that starts here.
@@ -74,31 +75,31 @@ struct Visit {
 };
 
 /// A whole road: lines joined end to end through junctions, however they were split into features.
-struct Stroke {
+struct Alignment {
     std::vector<Leg> legs;
     std::vector<Visit> visits;
     std::vector<Station> stations;
     std::vector<Fold> folds;
-    std::vector<Tie> ties;  ///< By station.
+    std::vector<Contact> contacts;  ///< By station.
     bool authored = false, closed = false;
     bool left_out = false;  ///< No height can be found for it, or it is out of focus.
     std::array<bool, 2> clipped{};
-    /// Strokes are solved in rising order of stage, and a later one never moves an earlier one.
+    /// Alignments are solved in rising order of stage, and a later one never moves an earlier one.
     int stage = 0;
 
     size_t last() const { return stations.size() - 1; }
 };
 
 struct Passage {
-    size_t stroke, station;
+    size_t alignment, station;
 };
 
-/// A place where roads meet. The first passage is the host, which keeps its line.
+/// A place where roads meet. The first passage is the parent, which keeps its line.
 struct Node {
     std::vector<Passage> passages;
 };
 
-/// Two roads that cross with no junction, one of them on a span. Places are metres along each stroke.
+/// Two roads that cross with no junction, one of them on a span. Places are metres along each alignment.
 struct Overpass {
     size_t upper, lower;
     double upper_along, lower_along;
@@ -116,7 +117,7 @@ struct Platform {
 };
 
 struct Layout {
-    std::vector<Stroke> strokes;  ///< Seniors first.
+    std::vector<Alignment> alignments;  ///< Seniors first.
     std::vector<Node> nodes;
     std::vector<Platform> platforms;
     std::vector<Overpass> overpasses;

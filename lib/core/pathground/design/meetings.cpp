@@ -43,7 +43,7 @@ public:
              parallel_map(pieces_.size(), [&](size_t piece) { return contacts_of(piece); }))
             for (const Pair& pair : pairs) join(pair);
         for (size_t line = 0; line < lines_.size(); ++line)
-            for (const size_t end : {0U, 1U}) settle_end(line, end);
+            for (const size_t end : {0U, 1U}) join_loose_end(line, end);
         Groups nodes(result_.all.size());
         for (size_t i = 0; i < result_.all.size(); i += 2) nodes.join(i, i + 1);
         for (size_t line = 0; line < lines_.size(); ++line) merge_neighbours(line, nodes);
@@ -173,7 +173,7 @@ private:
     }
 
     /// Deals with an end that touches nothing: it may overshoot a road, or fall short of one.
-    void settle_end(size_t line, size_t end) {
+    void join_loose_end(size_t line, size_t end) {
         const Spot tip = end_of(line, end);
         double nearest = infinity, crossed_width = 0;
         for (const size_t id : met_[line]) {

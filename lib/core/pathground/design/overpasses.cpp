@@ -6,14 +6,14 @@ namespace pathground {
 namespace {
 
 bool share_node_near(const Layout& layout, size_t id, size_t other, const Station& at, double within) {
-    const Stroke& stroke = layout.strokes[id];
-    auto visit = std::partition_point(stroke.visits.begin(), stroke.visits.end(), [&](const Visit& v) {
-        return stroke.stations[v.station].along < at.along - within;
+    const Alignment& alignment = layout.alignments[id];
+    auto visit = std::partition_point(alignment.visits.begin(), alignment.visits.end(), [&](const Visit& v) {
+        return alignment.stations[v.station].along < at.along - within;
     });
-    for (; visit != stroke.visits.end() && stroke.stations[visit->station].along <= at.along + within;
+    for (; visit != alignment.visits.end() && alignment.stations[visit->station].along <= at.along + within;
          ++visit)
         for (const Passage& passage : layout.nodes[visit->node].passages)
-            if (passage.stroke == other && (other != id || passage.station != visit->station)) return true;
+            if (passage.alignment == other && (other != id || passage.station != visit->station)) return true;
     return false;
 }
 
@@ -21,8 +21,8 @@ bool share_node_near(const Layout& layout, size_t id, size_t other, const Statio
 
 void find_overpasses(const Layout& layout, const Chunk& own, const Chunk& other,
                      std::vector<Overpass>& found) {
-    const std::vector<Station>&a = layout.strokes[own.stroke].stations,
-          &b = layout.strokes[other.stroke].stations;
+    const std::vector<Station>&a = layout.alignments[own.alignment].stations,
+          &b = layout.alignments[other.alignment].stations;
     const auto level = [](const Station& s) {
         return std::pair(s.road->layer, s.road->role == Role::bridge   ? 1
                                         : s.road->role == Role::tunnel ? -1
@@ -32,22 +32,22 @@ void find_overpasses(const Layout& layout, const Chunk& own, const Chunk& other,
         for (size_t k = other.first; k < other.last; ++k) {
             if (a[i].road->role == Role::ground && b[k].road->role == Role::ground) continue;
             // Of two spans on one layer, the senior passes over.
-            if (level(a[i]) == level(b[k]) ? std::pair(own.stroke, i) >= std::pair(other.stroke, k)
+            if (level(a[i]) == level(b[k]) ? std::pair(own.alignment, i) >= std::pair(other.alignment, k)
                                            : level(a[i]) < level(b[k]))
                 continue;
             const auto hit = crossing(a[i].at, a[i + 1].at, b[k].at, b[k + 1].at);
             const double reach = a[i].reach() + b[k].reach();
-            if (!hit || (own.stroke == other.stroke && std::abs(a[i].along - b[k].along) < 2 * reach) ||
-                share_node_near(layout, own.stroke, other.stroke, a[i], reach))
+            if (!hit || (own.alignment == other.alignment && std::abs(a[i].along - b[k].along) < 2 * reach) ||
+                share_node_near(layout, own.alignment, other.alignment, a[i], reach))
                 continue;
-            found.push_back({own.stroke, other.stroke, mix(a[i].along, a[i + 1].along, (*hit)[0]),
+            found.push_back({own.alignment, other.alignment, mix(a[i].along, a[i + 1].along, (*hit)[0]),
                              mix(b[k].along, b[k + 1].along, (*hit)[1]),
                              std::abs(cross(a[i].tangent, b[k].tangent))});
         }
 }
 
 Clearway clearway(const Layout& layout, const Overpass& pass) {
-    const Stroke &upper = layout.strokes[pass.upper], &lower = layout.strokes[pass.lower];
+    const Alignment &upper = layout.alignments[pass.upper], &lower = layout.alignments[pass.lower];
     const Station& over = station_before(upper, pass.upper_along);
     const Station& under = station_before(lower, pass.lower_along);
     Clearway way;

@@ -4,9 +4,9 @@
 
 namespace pathground {
 
-/// A short run of a stroke's stations.
+/// A short run of an alignment's stations.
 struct Chunk {
-    size_t stroke, first, last;
+    size_t alignment, first, last;
 };
 
 /// Adds the places where `own` passes over `other` with a span on either.
@@ -15,7 +15,7 @@ void find_overpasses(const Layout& layout, const Chunk& own, const Chunk& other,
 
 /// What an overpass asks of the two centre lines.
 struct Clearway {
-    /// Metres along the upper and the lower stroke: at the crossing, and at the corners of their overlap.
+    /// Metres along the upper and the lower alignment: at the crossing, and at the corners of their overlap.
     std::array<std::pair<double, double>, 5> places;
     double rise = 0;  ///< The headroom, and what banking takes of it.
     const Station* span = nullptr;

@@ -23,16 +23,16 @@ std::vector<Vec2> sounding_places(const Platform& platform) {
 
 void take_heights_from_authored_roads(Layout& layout) {
     std::vector<double> nearest(layout.platforms.size(), infinity);
-    for (const Stroke& stroke : layout.strokes)
-        for (const Tie& tie : stroke.ties) {
-            if (!stroke.authored || stroke.left_out || !tie.to_platform()) continue;
-            Platform& platform = layout.platforms[tie.host];
-            const Station& station = stroke.stations[tie.station];
+    for (const Alignment& alignment : layout.alignments)
+        for (const Contact& contact : alignment.contacts) {
+            if (!alignment.authored || alignment.left_out || !contact.to_platform()) continue;
+            Platform& platform = layout.platforms[contact.parent];
+            const Station& station = alignment.stations[contact.station];
             const double apart = distance(station.at, platform.center);
-            if (platform.authored || apart >= nearest[tie.host] ||
+            if (platform.authored || apart >= nearest[contact.parent] ||
                 distance_to_platform(platform, station.at) > 0.5)
                 continue;
-            nearest[tie.host] = apart;
+            nearest[contact.parent] = apart;
             platform.height = station.height;
         }
 }

@@ -4,7 +4,7 @@
 
 namespace pathground {
 
-/// Sets the centre heights of one stage's strokes, solving all that touch one another together.
+/// Sets the centre heights of one stage's alignments, solving all that touch one another together.
 void solve_profiles(Layout& layout, const Site& site, int stage);
 
 }  // namespace pathground

@@ -71,8 +71,8 @@ void each_inner_share(Vec2 from, Vec2 to, double spacing, const Add& add) {
 }
 
 void taper_from(size_t joint, std::vector<Station>& stations) {
-    for (const size_t step : {size_t{1}, none})
-        for (size_t i = joint + step; i < stations.size(); i += step) {
+    for (const Direction way : {forward, backward})
+        for (const size_t i : Beyond{joint, way, stations.size()}) {
             const double most =
                 stations[joint].half_width + taper * std::abs(stations[i].along - stations[joint].along);
             if (stations[i].half_width < most) break;
@@ -82,9 +82,9 @@ void taper_from(size_t joint, std::vector<Station>& stations) {
 
 }  // namespace
 
-void lay_stations(Stroke& stroke, double spacing) {
-    const std::vector<Leg> legs = std::move(stroke.legs);
-    std::vector<Station>& stations = stroke.stations;
+void lay_stations(Alignment& alignment, double spacing) {
+    const std::vector<Leg> legs = std::move(alignment.legs);
+    std::vector<Station>& stations = alignment.stations;
     size_t expected = 1;  // With a twentieth to spare, as each run between lattice lines rounds up.
     for (const Leg& leg : legs)
         expected += 1 + static_cast<size_t>(1.05 * distance(leg.from.at, leg.to.at) / spacing);
@@ -107,16 +107,16 @@ void lay_stations(Stroke& stroke, double spacing) {
         along += span;
     }
     stations.push_back(station_at(legs.back().to, legs.back(), tangent, along));
-    at_vertex.push_back(stroke.last());
-    for (Visit& visit : stroke.visits) visit.station = at_vertex[visit.vertex];
+    at_vertex.push_back(alignment.last());
+    for (Visit& visit : alignment.visits) visit.station = at_vertex[visit.vertex];
 
     for (const size_t joint : joints) taper_from(joint, stations);
     for (Station& station : stations) {
         const Vec2 wing = plan(station.edge[left]) * (station.road->has_sections ? 1 : station.half_width);
         station.edge = {at_height(station.at + wing, 0), at_height(station.at - wing, 0)};
     }
-    if (!legs[0].road->has_sections) fold_inner_edges(stroke);
-    if (stroke.closed) stations.back().edge = stations.front().edge;
+    if (!legs[0].road->has_sections) fold_inner_edges(alignment);
+    if (alignment.closed) stations.back().edge = stations.front().edge;
 }
 
 }  // namespace pathground

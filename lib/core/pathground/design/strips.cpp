@@ -15,7 +15,7 @@ struct Stretch {
     std::array<bool, 2> welded{};  // Whether the same kind of surface carries on from each end.
 };
 
-std::vector<Stretch> stretches_of(const Stroke& stroke, const std::vector<Trim>& trims) {
+std::vector<Stretch> stretches_of(const Alignment& alignment, const std::vector<Trim>& trims) {
     std::vector<Stretch> stretches;
     // The surface just behind: its role, and whether it is the last stretch.
     std::optional<Role> behind;
@@ -25,16 +25,16 @@ std::vector<Stretch> stretches_of(const Stroke& stroke, const std::vector<Trim>&
         is_open = false;
         return std::exchange(behind, role) == role;
     };
-    if (stroke.closed) behind = stroke.stations.back().road->role;
+    if (alignment.closed) behind = alignment.stations.back().road->role;
     auto trim = trims.begin();
-    for (double place = 0; place < static_cast<double>(stroke.last());) {
+    for (double place = 0; place < static_cast<double>(alignment.last());) {
         const auto i = static_cast<size_t>(place);
-        const Road* road = stroke.stations[i].road;
+        const Road* road = alignment.stations[i].road;
         double end = std::min(std::floor(place) + 1, trim != trims.end() ? trim->from : infinity);
         if (end <= place) {
             move_onto(trim->role);
             end = (trim++)->to;
-        } else if (stroke.stations[i].swallowed && stroke.stations[i + 1].swallowed) {
+        } else if (alignment.stations[i].swallowed && alignment.stations[i + 1].swallowed) {
             move_onto(Role::ground);
         } else if (is_open && stretches.back().road == road) {
             stretches.back().to = end;
@@ -45,23 +45,23 @@ std::vector<Stretch> stretches_of(const Stroke& stroke, const std::vector<Trim>&
         }
         place = end;
     }
-    if (stroke.closed) move_onto(stroke.stations.front().road->role);
+    if (alignment.closed) move_onto(alignment.stations.front().road->role);
     return stretches;
 }
 
-Footprint build_strip(const Stroke& stroke, const Stretch& stretch) {
+Footprint build_strip(const Alignment& alignment, const Stretch& stretch) {
     Footprint strip = styled_as(*stretch.road, stretch.road->role, 0);
     const auto sections = static_cast<size_t>(stretch.to - stretch.from) + 3;
     strip.vertices.reserve(2 * sections);
     strip.triangles.reserve(2 * sections);
     std::array<uint32_t, 2> last{0, 1};
     for (double place = stretch.from;; place = std::min(std::floor(place) + 1, stretch.to)) {
-        const size_t station = std::min(static_cast<size_t>(place), stroke.last() - 1);
+        const size_t station = std::min(static_cast<size_t>(place), alignment.last() - 1);
         const Place between{station, place - static_cast<double>(station)};
-        strip.along.push_back(static_cast<float>(value_at(stroke, between, &Station::along)));
-        strip.width = std::max(strip.width, 2 * stroke.stations[station].half_width);
+        strip.along.push_back(static_cast<float>(value_at(alignment, between, &Station::along)));
+        strip.width = std::max(strip.width, 2 * alignment.stations[station].half_width);
         std::array<uint32_t, 2> next{};
-        const auto section = section_at(stroke, place);
+        const auto section = section_at(alignment, place);
         for (const Side side : {left, right}) {
             next[side] = static_cast<uint32_t>(strip.vertices.size());
             strip.vertices.push_back(section[side]);
@@ -80,18 +80,19 @@ Footprint build_strip(const Stroke& stroke, const Stretch& stretch) {
 
 }  // namespace
 
-std::vector<Footprint> build_strips(const Stroke& stroke, const std::vector<Trim>& trims) {
+std::vector<Footprint> build_strips(const Alignment& alignment, const std::vector<Trim>& trims) {
     std::vector<Footprint> strips;
-    for (const Stretch& stretch : stretches_of(stroke, trims)) strips.push_back(build_strip(stroke, stretch));
+    for (const Stretch& stretch : stretches_of(alignment, trims))
+        strips.push_back(build_strip(alignment, stretch));
     return strips;
 }
 
-std::vector<Centerline> build_centerlines(const Stroke& stroke) {
-    const std::vector<Station>& stations = stroke.stations;
+std::vector<Centerline> build_centerlines(const Alignment& alignment) {
+    const std::vector<Station>& stations = alignment.stations;
     std::vector<Centerline> lines;
-    for (size_t first = 0, last = 0; first < stroke.last(); first = last) {
+    for (size_t first = 0, last = 0; first < alignment.last(); first = last) {
         const Station& start = stations[first];
-        while (last < stroke.last() && stations[last].road == start.road &&
+        while (last < alignment.last() && stations[last].road == start.road &&
                stations[last].reversed == start.reversed)
             ++last;
         Centerline line{start.road->id, start.road->tier_name, start.road->role};
@@ -103,7 +104,7 @@ std::vector<Centerline> build_centerlines(const Stroke& stroke) {
             const bool is_square = std::abs(length(plan(across)) / (2 * station.half_width) - 1) < 0.01 &&
                                    std::abs(dot(plan(across), station.tangent)) < 0.01;
             const double tilt =
-                is_square && !stroke.authored ? across.z / (2 * station.half_width) : station.tilt;
+                is_square && !alignment.authored ? across.z / (2 * station.half_width) : station.tilt;
             line.points.push_back(at_height(station.at, station.height));
             line.widths.push_back(2 * station.half_width);
             line.banks.push_back(degrees(std::atan(start.reversed ? -tilt : tilt)));

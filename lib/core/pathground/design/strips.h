@@ -4,11 +4,11 @@
 
 namespace pathground {
 
-/// The surface of a stroke, less what junctions and platforms stand in for: one strip for each stretch of
+/// The surface of an alignment, less what junctions and platforms stand in for: one strip for each stretch of
 /// each road.
-std::vector<Footprint> build_strips(const Stroke& stroke, const std::vector<Trim>& trims);
+std::vector<Footprint> build_strips(const Alignment& alignment, const std::vector<Trim>& trims);
 
 /// One line for each stretch of each road, through its junctions.
-std::vector<Centerline> build_centerlines(const Stroke& stroke);
+std::vector<Centerline> build_centerlines(const Alignment& alignment);
 
 }  // namespace pathground

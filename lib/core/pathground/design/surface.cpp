@@ -1,7 +1,7 @@
 #include "pathground/design/surface.h"
 
 #include "pathground/core/parallel.h"
-#include "pathground/design/ties.h"
+#include "pathground/design/contacts.h"
 
 namespace pathground {
 namespace {
@@ -20,28 +20,28 @@ Vec2 place_of(const Station& station, Track track) {
     return track == centre ? station.at : plan(station.edge[track]);
 }
 
-struct Target {
+struct Level {
     size_t station;
     double height;
 };
 
-/// Sets a track's heights at the targets, which are in order, and fades each change out over the free
+/// Sets a track's heights at the levels, which are in order, and fades each change out over the free
 /// stations beside it.
-void ease_onto(const std::vector<Target>& targets, Track track, double rate, std::vector<Station>& stations) {
+void ease_onto(const std::vector<Level>& levels, Track track, double rate, std::vector<Station>& stations) {
     std::vector<double> changes;
-    for (const Target& target : targets)
-        changes.push_back(target.height - height_of(stations[target.station], track));
-    for (size_t k = 0; k < targets.size(); ++k) {
-        Station& from = stations[targets[k].station];
-        height_of(from, track) = targets[k].height;
-        for (const size_t step : {size_t{1}, none}) {
-            const size_t stop = k + step < targets.size() ? targets[k + step].station : none;
+    for (const Level& level : levels)
+        changes.push_back(level.height - height_of(stations[level.station], track));
+    for (size_t k = 0; k < levels.size(); ++k) {
+        Station& from = stations[levels[k].station];
+        height_of(from, track) = levels[k].height;
+        for (const Direction way : {forward, backward}) {
+            const size_t stop = is_at_end(k, way, levels.size()) ? none : levels[stepped(k, way)].station;
             const double room = stop != none ? std::abs(stations[stop].along - from.along) : infinity;
             const double reach = std::min(room, std::clamp(std::abs(changes[k]) / rate, 4 * from.half_width,
                                                            100.0 + 4 * from.half_width));
-            for (size_t i = targets[k].station + step; i != stop && i < stations.size(); i += step) {
+            for (const size_t i : Beyond{levels[k].station, way, stations.size()}) {
                 const double run = std::abs(stations[i].along - from.along);
-                if (run >= reach) break;
+                if (i == stop || run >= reach) break;
                 height_of(stations[i], track) += changes[k] * (1 - smoothstep(run / reach));
             }
         }
@@ -49,62 +49,63 @@ void ease_onto(const std::vector<Target>& targets, Track track, double rate, std
 }
 
 /// The stations of a fold share one point, which can have only one height.
-void level_folds(Stroke& stroke) {
+void level_folds(Alignment& alignment) {
     for (const Side side : {left, right}) {
-        std::vector<Target> targets;
-        for (const Fold& fold : stroke.folds) {
+        std::vector<Level> levels;
+        for (const Fold& fold : alignment.folds) {
             const double height =
-                (stroke.stations[fold.first].edge[side].z + stroke.stations[fold.last].edge[side].z) / 2;
+                (alignment.stations[fold.first].edge[side].z + alignment.stations[fold.last].edge[side].z) /
+                2;
             for (size_t i = fold.first; i <= fold.last && fold.side == side; ++i)
-                targets.push_back({i, height});
+                levels.push_back({i, height});
         }
-        ease_onto(targets, side, infinity, stroke.stations);
+        ease_onto(levels, side, infinity, alignment.stations);
     }
 }
 
-void raise(Stroke& stroke) {
-    for (Station& station : stroke.stations)
+void raise(Alignment& alignment) {
+    for (Station& station : alignment.stations)
         for (Vec3& edge : station.edge) {
             const double across = std::clamp(cross(station.tangent, plan(edge) - station.at),
                                              -station.half_width, station.half_width);
             edge.z = station.height + across * station.tilt;
         }
-    for (const Fold& fold : stroke.folds) {
-        const auto height = [&](size_t i) -> double& { return stroke.stations[i].edge[fold.side].z; };
+    for (const Fold& fold : alignment.folds) {
+        const auto height = [&](size_t i) -> double& { return alignment.stations[i].edge[fold.side].z; };
         const double arriving = mix(height(fold.first), height(fold.first - 1), fold.before);
         height(fold.last) = mix(height(fold.last), height(fold.last + 1), fold.after);
         height(fold.first) = arriving;
     }
-    level_folds(stroke);
+    level_folds(alignment);
 }
 
-void twist(const Layout& layout, Stroke& stroke) {
-    const std::vector<Tie>& ties = stroke.ties;
+void twist(const Layout& layout, Alignment& alignment) {
+    const std::vector<Contact>& contacts = alignment.contacts;
     for (const Track track : {Track{left}, Track{right}, centre}) {
-        std::vector<Target> targets;
-        for (size_t i = 0; i < ties.size();) {
-            const size_t station = ties[i].station;
-            const Vec2 p = place_of(stroke.stations[station], track);
-            const bool is_alone = i + 1 == ties.size() || ties[i + 1].station != station;
+        std::vector<Level> levels;
+        for (size_t i = 0; i < contacts.size();) {
+            const size_t station = contacts[i].station;
+            const Vec2 p = place_of(alignment.stations[station], track);
+            const bool is_alone = i + 1 == contacts.size() || contacts[i + 1].station != station;
             double height = 0, weights = 0;
-            for (; i < ties.size() && ties[i].station == station; ++i) {
-                const double weight = is_alone ? 1 : tie_weight(layout, ties[i], p);
+            for (; i < contacts.size() && contacts[i].station == station; ++i) {
+                const double weight = is_alone ? 1 : contact_weight(layout, contacts[i], p);
                 weights += weight;
-                height += (host_height(layout, ties[i], p) - height) * (weight / weights);
+                height += (parent_height(layout, contacts[i], p) - height) * (weight / weights);
             }
-            targets.push_back({station, height});
+            levels.push_back({station, height});
         }
-        ease_onto(targets, track, twist_rate, stroke.stations);
+        ease_onto(levels, track, twist_rate, alignment.stations);
     }
 }
 
 /// Keeps a draped surface within what can be stored, and rounds away the arithmetic's last digits, which
-/// depend on the whole length of the stroke.
-void finish(Stroke& stroke, const Site& site) {
+/// depend on the whole length of the alignment.
+void finish(Alignment& alignment, const Site& site) {
     constexpr double quantum = 0x1p-13;
     const Rounder rounder(site.storage);
-    level_folds(stroke);
-    for (Station& station : stroke.stations)
+    level_folds(alignment);
+    for (Station& station : alignment.stations)
         for (const Track track : {Track{left}, Track{right}, centre}) {
             double& height = height_of(station, track);
             const double datum = known(station.ground) ? station.ground : 0;
@@ -112,31 +113,32 @@ void finish(Stroke& stroke, const Site& site) {
             if (station.road->role != Role::tunnel) height = std::max(height, rounder.floor() + lift(site));
             if (station.road->role == Role::ground) height = std::min(height, rounder.ceiling() + lift(site));
         }
-    for (const Fold& fold : stroke.folds)
+    for (const Fold& fold : alignment.folds)
         for (size_t i = fold.first; i <= fold.last; ++i)
-            stroke.stations[i].edge[fold.side] = stroke.stations[fold.first].edge[fold.side];
+            alignment.stations[i].edge[fold.side] = alignment.stations[fold.first].edge[fold.side];
 }
 
 }  // namespace
 
 void raise_surfaces(Layout& layout, const Site& site, int stage) {
-    std::vector<Stroke*> strokes;
-    for (Stroke& stroke : layout.strokes)
-        if (stroke.stage == stage && !stroke.left_out) strokes.push_back(&stroke);
-    parallel_for(strokes.size(), [&](size_t i) { raise(*strokes[i]); });
-    // A road can host another at one junction and be its arm at the next, so one pass in order is not enough.
+    std::vector<Alignment*> alignments;
+    for (Alignment& alignment : layout.alignments)
+        if (alignment.stage == stage && !alignment.left_out) alignments.push_back(&alignment);
+    parallel_for(alignments.size(), [&](size_t i) { raise(*alignments[i]); });
+    // A road can be the parent of another at one junction and its arm at the next, so one pass in order is
+    // not enough.
     for (int pass = 0; pass < 3; ++pass)
-        for (Stroke* stroke : strokes) {
-            const auto may_move = [&](const Tie& tie) {
-                return !tie.to_platform() && layout.strokes[tie.host].stage == stage;
+        for (Alignment* alignment : alignments) {
+            const auto may_move = [&](const Contact& contact) {
+                return !contact.to_platform() && layout.alignments[contact.parent].stage == stage;
             };
-            if (pass == 0 || std::any_of(stroke->ties.begin(), stroke->ties.end(), may_move))
-                twist(layout, *stroke);
+            if (pass == 0 || std::any_of(alignment->contacts.begin(), alignment->contacts.end(), may_move))
+                twist(layout, *alignment);
         }
-    parallel_for(strokes.size(), [&](size_t i) {
-        Stroke& stroke = *strokes[i];
-        if (!stroke.authored) finish(stroke, site);
-        if (stroke.closed) stroke.stations.back().edge = stroke.stations.front().edge;
+    parallel_for(alignments.size(), [&](size_t i) {
+        Alignment& alignment = *alignments[i];
+        if (!alignment.authored) finish(alignment, site);
+        if (alignment.closed) alignment.stations.back().edge = alignment.stations.front().edge;
     });
 }
 

@@ -4,8 +4,8 @@
 
 namespace pathground {
 
-/// Gives one stage's cross-sections their heights, from their profiles and banks, and twists each tied
-/// stretch exactly onto its hosts, easing back beyond it.
+/// Gives one stage's cross-sections their heights, from their profiles and banks, and twists each stretch
+/// in contact exactly onto its parents, easing back beyond it.
 void raise_surfaces(Layout& layout, const Site& site, int stage);
 
 }  // namespace pathground

@@ -28,21 +28,21 @@ bool can_join(std::span<const Leg> legs, double longest) {
 
 }  // namespace
 
-void thin_legs(Stroke& stroke, double longest) {
+void thin_legs(Alignment& alignment, double longest) {
     constexpr size_t most_joined = 32;
-    if (stroke.authored) return;
-    std::vector<Leg>& legs = stroke.legs;
-    auto visit = stroke.visits.begin();
+    if (alignment.authored) return;
+    std::vector<Leg>& legs = alignment.legs;
+    auto visit = alignment.visits.begin();
     size_t kept = 0;
     for (size_t first = 0, end = 1; first < legs.size(); first = end++) {
-        for (; visit != stroke.visits.end() && visit->vertex == first; ++visit) visit->vertex = kept;
+        for (; visit != alignment.visits.end() && visit->vertex == first; ++visit) visit->vertex = kept;
         const size_t stop =
-            std::min(visit != stroke.visits.end() ? visit->vertex : legs.size(), first + most_joined);
+            std::min(visit != alignment.visits.end() ? visit->vertex : legs.size(), first + most_joined);
         while (end < stop && can_join(std::span(legs).subspan(first, end + 1 - first), longest)) ++end;
         legs[first].to = legs[end - 1].to;
         legs[kept++] = legs[first];
     }
-    for (; visit != stroke.visits.end(); ++visit) visit->vertex = kept;
+    for (; visit != alignment.visits.end(); ++visit) visit->vertex = kept;
     legs.resize(kept);
 }
 

@@ -74,7 +74,7 @@ double sure_loss(const Patch& patch, double Roughness::*other, double Roughness:
     // every stride.
     const bool is_smooth = third.sculpted * second.stencils > 7 * second.sculpted * third.stencils;
     const bool has_a_foot =
-        10 * patch.moves_at_baked < patch.largest_move * static_cast<double>(patch.baked_contacts);
+        10 * patch.moves_at_baked < patch.largest_move * static_cast<double>(patch.baked_neighbours);
     if (is_smooth && finest.sculpted < (has_a_foot ? 5 : 1.5) * finest.*other) return 0;
 
     bool is_sure = false;
@@ -99,7 +99,7 @@ bool is_planed(const Scales& scales, const Precision& precision) {
 }
 
 bool fades_to_level(const Patch& patch, const Precision& precision) {
-    return patch.soft_level_contacts > patch.hard_level_contacts &&
+    return patch.soft_level_neighbours > patch.hard_level_neighbours &&
            patch.lowest_level == patch.highest_level &&
            patch.highest_raised <= patch.highest_level + precision.tolerance &&
            patch.lowest_lowered >= patch.lowest_level - precision.tolerance;
@@ -135,17 +135,17 @@ void add_texel(size_t i, const Levels& levels, const Tile<Fate>& fates, double t
     const auto is_mostly_at = [&](double target) { return std::abs(now - target) < std::abs(now - after); };
     each_neighbour(fates.window, i, [&](size_t next) {
         const Fate fate = fates.values[next];
-        patch.baked_contacts += fate == Fate::baked ? 1 : 0;
+        patch.baked_neighbours += fate == Fate::baked ? 1 : 0;
         patch.moves_at_baked += fate == Fate::baked ? std::abs(now - after) : 0;
         if (fate != Fate::put_back && fate != Fate::levelled) return;
-        ++patch.wiped_contacts;
+        ++patch.wiped_neighbours;
         const double step = now - (fate == Fate::put_back ? before : levels.now.values[next]);
-        patch.seamless_contacts += 2 * std::abs(step) + tolerance < std::abs(after - before) ? 1 : 0;
+        patch.seamless_neighbours += 2 * std::abs(step) + tolerance < std::abs(after - before) ? 1 : 0;
         if (fate == Fate::put_back)
-            ++(is_mostly_at(before) ? patch.soft_base_contacts : patch.hard_base_contacts);
+            ++(is_mostly_at(before) ? patch.soft_base_neighbours : patch.hard_base_neighbours);
         if (fate != Fate::levelled) return;
         const double level = levels.now.values[next];
-        ++(is_mostly_at(level) ? patch.soft_level_contacts : patch.hard_level_contacts);
+        ++(is_mostly_at(level) ? patch.soft_level_neighbours : patch.hard_level_neighbours);
         patch.lowest_level = std::min(patch.lowest_level, level);
         patch.highest_level = std::max(patch.highest_level, level);
     });
@@ -184,9 +184,9 @@ void Patch::add(const Patch& other) {
     if (other.texels > texels) first = other.first;
     pathground::add(roughness, other.roughness);
     for (const auto count :
-         {&Patch::texels, &Patch::at_base, &Patch::at_baked, &Patch::baked_contacts, &Patch::wiped_contacts,
-          &Patch::seamless_contacts, &Patch::soft_level_contacts, &Patch::hard_level_contacts,
-          &Patch::soft_base_contacts, &Patch::hard_base_contacts})
+         {&Patch::texels, &Patch::at_base, &Patch::at_baked, &Patch::baked_neighbours,
+          &Patch::wiped_neighbours, &Patch::seamless_neighbours, &Patch::soft_level_neighbours,
+          &Patch::hard_level_neighbours, &Patch::soft_base_neighbours, &Patch::hard_base_neighbours})
         this->*count += other.*count;
     largest_move = std::max(largest_move, other.largest_move);
     moves_at_baked += other.moves_at_baked;
@@ -221,13 +221,13 @@ Reading read_patch(const Patch& patch, const Precision& precision, bool must_dec
     if (patch.at_base == patch.texels) return Reading::wiped;
     if (patch.at_baked == patch.texels) return Reading::sculpted;
     if (fades_to_level(patch, precision)) return Reading::fades_to_level;
-    if (patch.soft_base_contacts > patch.hard_base_contacts && !patch.strays_from_base)
+    if (patch.soft_base_neighbours > patch.hard_base_neighbours && !patch.strays_from_base)
         return Reading::fades_to_base;
 
     const auto unclear_or = [&](Reading likelier) { return must_decide ? likelier : Reading::unclear; };
     const Fit replaced = compare(patch.roughness, &Roughness::replaced, precision);
     const Fit levelled = compare(patch.roughness, &Roughness::levelled, precision);
-    const bool is_amid_wiped = patch.wiped_contacts > patch.baked_contacts;
+    const bool is_amid_wiped = patch.wiped_neighbours > patch.baked_neighbours;
     if (replaced == Fit::better || levelled == Fit::better) {
         // Ground that is neither the old nor a plane may be another map altogether.
         const bool is_explained =
@@ -246,11 +246,13 @@ Reading read_patch(const Patch& patch, const Precision& precision, bool must_dec
     const bool fits_its_surroundings =
         (is_on_a_site ? levelled : replaced) != Fit::worse ||
         finest.sculpted > 2 * (is_on_a_site ? finest.levelled : finest.replaced);
-    if (patch.wiped_contacts > 0 && patch.baked_contacts == 0 && fits_its_surroundings) return Reading::wiped;
+    if (patch.wiped_neighbours > 0 && patch.baked_neighbours == 0 && fits_its_surroundings)
+        return Reading::wiped;
     if (loss > most) return unclear_or(Reading::wiped);
     // Strokes that overlap leave a patch that runs smoothly from wiped ground to baked.
-    constexpr size_t fewest_contacts = 8;
-    if (patch.seamless_contacts >= fewest_contacts && 4 * patch.seamless_contacts > patch.wiped_contacts)
+    constexpr size_t fewest_neighbours = 8;
+    if (patch.seamless_neighbours >= fewest_neighbours &&
+        4 * patch.seamless_neighbours > patch.wiped_neighbours)
         return unclear_or(Reading::fades_by_distance);
     return loss > little || patch.has_wiped_part ? unclear_or(Reading::sculpted) : Reading::sculpted;
 }

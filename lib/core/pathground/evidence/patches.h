@@ -22,14 +22,15 @@ struct Patch {
     std::array<Roughness, strides.size()> roughness;
     /// Whether some part of it, taken alone, plainly still holds the imprint, or plainly does not.
     bool has_standing_part = false, has_wiped_part = false;
-    size_t baked_contacts = 0, wiped_contacts = 0;
+    size_t baked_neighbours = 0, wiped_neighbours = 0;
     double largest_move = 0,
            moves_at_baked = 0;  ///< Metres, the second summed over its contacts with baked ground.
-    size_t seamless_contacts =
+    size_t seamless_neighbours =
         0;  ///< Those with wiped ground where taking the imprint out would leave a step.
 
     // A soft brush leaves a ring that has gone only part of the way to a level, or back to the base.
-    size_t soft_level_contacts = 0, hard_level_contacts = 0, soft_base_contacts = 0, hard_base_contacts = 0;
+    size_t soft_level_neighbours = 0, hard_level_neighbours = 0, soft_base_neighbours = 0,
+           hard_base_neighbours = 0;
     double lowest_level = infinity, highest_level = -infinity;  ///< Of the sites that it touches.
     double highest_raised = -infinity, lowest_lowered = infinity;
     bool strays_from_base = false;  ///< Some texel is not between its baked height and its base.

@@ -19,13 +19,14 @@ struct Run {
     Eigen::Vector4i border;
 };
 
-/// One equation: its weights for the next two unknowns and for the two joints before the run, then its image.
+/// One equation: its weights for the next two unknowns and for the two joints before the run, then its
+/// right-hand side.
 using Row = Eigen::Matrix<double, 1, 5>;
 /// The same for all four of those. Only the upper triangle counts.
 using Front = Eigen::Matrix<double, 4, 5>;
 
 /// Gaussian elimination along a run. It returns what that adds to the equations of the border.
-Front eliminate(const ChainMatrix& matrix, const Values& image, const Run& run, std::vector<Row>& rows) {
+Front eliminate(const ChainMatrix& matrix, const Values& rhs, const Run& run, std::vector<Row>& rows) {
     Front front = Front::Zero();
     if (run.border[2] != no_joint) front(0, 2) = matrix.band[run.first - 2][2];
     if (run.border[3] != no_joint) {
@@ -34,7 +35,7 @@ Front eliminate(const ChainMatrix& matrix, const Values& image, const Run& run, 
     }
     for (size_t i = run.first; i < run.end; ++i) {
         const std::array<double, 3>& band = matrix.band[i];
-        const Row row(front(0, 1) + band[1], band[2], front(0, 2), front(0, 3), front(0, 4) + image[i]);
+        const Row row(front(0, 1) + band[1], band[2], front(0, 2), front(0, 3), front(0, 4) + rhs[i]);
         rows[i] = row * (1 / (front(0, 0) + band[0]));
         front.row(0) << front(1, 1), 0, front(1, 2), front(1, 3), front(1, 4);
         front.row(1).setZero();
@@ -56,17 +57,17 @@ void substitute(const Run& run, const std::vector<Row>& rows, const Eigen::Vecto
 }  // namespace
 
 Values ChainMatrix::times(const Values& x) const {
-    Values image(x.size());
+    Values product(x.size());
     const auto couple = [&](size_t a, size_t b, double value) {
-        image[a] += value * x[b];
-        image[b] += value * x[a];
+        product[a] += value * x[b];
+        product[b] += value * x[a];
     };
     for (size_t i = 0; i < x.size(); ++i) {
-        image[i] += band[i][0] * x[i];
+        product[i] += band[i][0] * x[i];
         for (size_t k = 1; k < 3 && i + k < x.size(); ++k) couple(i, i + k, band[i][k]);
     }
     for (const Link& link : links) couple(link.first, link.second, link.value);
-    return image;
+    return product;
 }
 
 struct ChainSolver::Parts {
@@ -87,16 +88,16 @@ struct ChainSolver::Parts {
     }
 
     /// Solves the joints' own equations, with what the runs have added to them.
-    Eigen::VectorXd solve_joints(const ChainMatrix& matrix, const Values& image,
+    Eigen::VectorXd solve_joints(const ChainMatrix& matrix, const Values& rhs,
                                  const std::vector<Front>& fronts) {
         const auto size = static_cast<Eigen::Index>(joints.size());
-        Eigen::VectorXd reduced_image = Eigen::VectorXd::Zero(size);
+        Eigen::VectorXd reduced_rhs = Eigen::VectorXd::Zero(size);
         std::vector<Eigen::Triplet<double>> entries;
         const auto add = [&](int a, int b, double value) {
             if (a != no_joint && b != no_joint) entries.emplace_back(std::max(a, b), std::min(a, b), value);
         };
         for (const size_t i : joints) {
-            reduced_image[joint_of[i]] = image[i];
+            reduced_rhs[joint_of[i]] = rhs[i];
             for (int k = 0; k < 3; ++k)
                 add(joint_of[i], joint_near(matrix, i, k), matrix.band[i][static_cast<size_t>(k)]);
         }
@@ -104,7 +105,7 @@ struct ChainSolver::Parts {
         for (size_t id = 0; id < runs.size(); ++id)
             for (int a = 0; a < 4; ++a) {
                 const Eigen::Vector4i& border = runs[id].border;
-                if (border[a] != no_joint) reduced_image[border[a]] += fronts[id](a, 4);
+                if (border[a] != no_joint) reduced_rhs[border[a]] += fronts[id](a, 4);
                 for (int b = a; b < 4; ++b) add(border[a], border[b], fronts[id](a, b));
             }
 
@@ -113,7 +114,7 @@ struct ChainSolver::Parts {
         if (!std::exchange(is_ordered, true)) factors.analyzePattern(reduced);
         factors.factorize(reduced);
         if (factors.info() != Eigen::Success) return Eigen::VectorXd::Constant(size, NAN);
-        return factors.solve(reduced_image);
+        return factors.solve(reduced_rhs);
     }
 };
 
@@ -142,14 +143,14 @@ ChainSolver::ChainSolver(const ChainMatrix& pattern) : parts_(std::make_unique<P
 
 ChainSolver::~ChainSolver() = default;
 
-std::optional<Values> ChainSolver::solve(const ChainMatrix& matrix, const Values& image) {
+std::optional<Values> ChainSolver::solve(const ChainMatrix& matrix, const Values& rhs) {
     Parts& parts = *parts_;
     const std::vector<Front> fronts = parallel_map(
-        parts.runs.size(), [&](size_t i) { return eliminate(matrix, image, parts.runs[i], parts.rows); });
+        parts.runs.size(), [&](size_t i) { return eliminate(matrix, rhs, parts.runs[i], parts.rows); });
     const Eigen::VectorXd at_joints =
-        parts.joints.empty() ? Eigen::VectorXd() : parts.solve_joints(matrix, image, fronts);
+        parts.joints.empty() ? Eigen::VectorXd() : parts.solve_joints(matrix, rhs, fronts);
 
-    Values x(image.size());
+    Values x(rhs.size());
     for (const size_t i : parts.joints) x[i] = at_joints[parts.joint_of[i]];
     parallel_for(parts.runs.size(), [&](size_t i) { substitute(parts.runs[i], parts.rows, at_joints, x); });
     if (!std::all_of(x.begin(), x.end(), [](double value) { return std::isfinite(value); }))

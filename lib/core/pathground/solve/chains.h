@@ -45,8 +45,8 @@ public:
     explicit ChainSolver(const ChainMatrix& pattern);
     ~ChainSolver();
 
-    /// The x for which `matrix` times x is `image`. Nothing, if the arithmetic breaks down.
-    std::optional<Values> solve(const ChainMatrix& matrix, const Values& image);
+    /// The x for which `matrix` times x is `rhs`. Nothing, if the arithmetic breaks down.
+    std::optional<Values> solve(const ChainMatrix& matrix, const Values& rhs);
 
 private:
     struct Parts;

@@ -14,8 +14,8 @@ struct Sum {
     }
 };
 
-/// Costs stiffness * d * d / 2, where d is how far `plus` - `minus` lies outside [low, high]. It is a wish if
-/// those two are equal, and else a limit.
+/// Costs stiffness * d * d / 2, where d is how far `plus` - `minus` lies outside [low, high]. It is a target
+/// if those two are equal, and else a limit.
 struct Term {
     Sum plus;
     double low = 0, high = 0;
@@ -27,12 +27,12 @@ struct Term {
     double excess(double value) const { return value - std::clamp(value, low, high); }
 };
 
-/// The cost x' * curvature * x / 2 + slope' * x of a move x.
+/// The cost x' * hessian * x / 2 + gradient' * x of a move x.
 struct Quadratic {
-    ChainMatrix curvature;
-    Values slope;
+    ChainMatrix hessian;
+    Values gradient;
 
-    explicit Quadratic(size_t size) : curvature(size), slope(size) {}
+    explicit Quadratic(size_t size) : hessian(size), gradient(size) {}
 
     /// Adds a spring on the term's sum, which is stretched by `stretch` before the move.
     void add(const Term& term, double stiffness, double stretch);
@@ -41,11 +41,11 @@ struct Quadratic {
 /// A sum of terms, as the cost of a move from some start. It is convex, and quadratic piece by piece.
 struct Cost {
     /// Its pattern has room for every limit too.
-    Quadratic wishes;
+    Quadratic targets;
     /// In batches, for threads to share out.
     std::vector<std::vector<Term>> limits;
 
-    Cost(size_t unknowns, size_t batches) : wishes(unknowns), limits(batches) {}
+    Cost(size_t unknowns, size_t batches) : targets(unknowns), limits(batches) {}
 
     /// `at_start` is the term's sum before the move. Different batches may be filled at once, with terms that
     /// share no unknown and have no `minus`.

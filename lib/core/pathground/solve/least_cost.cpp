@@ -13,13 +13,13 @@ namespace {
 
 Values solve_alone(Cost cost, bool from_afar) {
     Newton newton(cost);
-    const auto settle = [&](double firmness, int most_steps) {
-        while (most_steps-- > 0 && !newton.step(firmness).empty()) continue;
+    const auto iterate = [&](double limit_scale, int most_steps) {
+        while (most_steps-- > 0 && !newton.step(limit_scale).empty()) continue;
     };
     // Soft limits find roughly where they bind in a few steps, where stiff ones would find it one at a time.
-    for (const double firmness : {1e-4, 1e-3, 1e-2, 1e-1})
-        if (from_afar) settle(firmness, 4);
-    settle(1, 25);
+    for (const double limit_scale : {1e-4, 1e-3, 1e-2, 1e-1})
+        if (from_afar) iterate(limit_scale, 4);
+    iterate(1, 25);
     return newton.moved();
 }
 
@@ -27,9 +27,9 @@ Values solve_alone(Cost cost, bool from_afar) {
 
 Values least_cost(Cost cost, bool is_close, int most_rounds) {
     Newton newton(cost);
-    std::vector<const Term*> unsettled = newton.step(is_close ? 1 : 0);
-    for (int round = 0; round < most_rounds && !unsettled.empty(); ++round) {
-        const std::vector<Neighbourhood> parts = neighbourhoods(cost, unsettled, 10 + 3 * round);
+    std::vector<const Term*> changing = newton.step(is_close ? 1 : 0);
+    for (int round = 0; round < most_rounds && !changing.empty(); ++round) {
+        const std::vector<Neighbourhood> parts = neighbourhoods(cost, changing, 10 + 3 * round);
         Values step(newton.moved().size());
         parallel_for(parts.size(), [&](size_t id) {
             const Values own =
@@ -37,9 +37,9 @@ Values least_cost(Cost cost, bool is_close, int most_rounds) {
             for (size_t i = 0; i < parts[id].unknowns.size(); ++i) step[parts[id].unknowns[i]] = own[i];
         });
         newton.move(step);
-        unsettled = newton.step(1);
+        changing = newton.step(1);
     }
-    if (!unsettled.empty())
+    if (!changing.empty())
         fail(ErrorCode::no_convergence, "the roads' heights were still changing after {} rounds of solving",
              most_rounds);
     return newton.moved();

@@ -4,7 +4,7 @@
 
 namespace pathground {
 
-/// The move with the least cost. The cost's wishes must be positive definite. If its start `is_close`, the
+/// The move with the least cost. The cost's targets must be positive definite. If its start `is_close`, the
 /// limits that bind there are the first guess; else none are.
 /// It fails if the equations break down, or if the limits that bind are not found in `most_rounds`.
 Values least_cost(Cost cost, bool is_close, int most_rounds = 200);

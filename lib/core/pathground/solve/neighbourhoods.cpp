@@ -60,11 +60,10 @@ int group_of(const Term& term, const std::vector<int>& groups) {
 
 }  // namespace
 
-std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term* const> unsettled,
-                                          int hops) {
-    Flood flood(cost.wishes.curvature);
+std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term* const> changing, int hops) {
+    Flood flood(cost.targets.hessian);
     Unknowns front;
-    for (const Term* limit : unsettled) front.push_back(limit->plus.first);
+    for (const Term* limit : changing) front.push_back(limit->plus.first);
     for (int hop = 0; hop < hops; ++hop) front = flood.spread(front, outside, ungrouped);
 
     const std::vector<int>& groups = flood.marks;
@@ -79,7 +78,7 @@ std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term
         if (groups[variable] != outside) group(groups[variable]).unknowns.push_back(variable);
     }
 
-    for (const ChainMatrix::Link& link : cost.wishes.curvature.links)
+    for (const ChainMatrix::Link& link : cost.targets.hessian.links)
         if (groups[link.first] != outside && groups[link.second] != outside)
             group(groups[link.first]).links.push_back(link);
     const auto sort_out = [&](size_t batch) {
@@ -102,14 +101,14 @@ Cost cost_within(const Cost& whole, const Values& moved, const Neighbourhood& ne
     // A sum that loses some of its three unknowns closes up, and may then reach these spare ones.
     constexpr uint32_t spare = 2;
     Cost cost(size + spare, 1);
-    ChainMatrix& curvature = cost.wishes.curvature;
-    for (uint32_t i = size; i < size + spare; ++i) curvature.add(i, i, 1);
+    ChainMatrix& hessian = cost.targets.hessian;
+    for (uint32_t i = size; i < size + spare; ++i) hessian.add(i, i, 1);
     for (uint32_t i = 0; i < size; ++i) {
-        cost.wishes.slope[i] = whole.wishes.slope[own[i]];
+        cost.targets.gradient[i] = whole.targets.gradient[own[i]];
         for (uint32_t k = i; k < size && own[k] - own[i] < 3; ++k)
-            curvature.add(i, k, whole.wishes.curvature.band[own[i]][own[k] - own[i]]);
+            hessian.add(i, k, whole.targets.hessian.band[own[i]][own[k] - own[i]]);
     }
-    for (const auto& [first, second, value] : near.links) curvature.add(rank(first), rank(second), value);
+    for (const auto& [first, second, value] : near.links) hessian.add(rank(first), rank(second), value);
 
     const auto renumbered = [&](const Sum& sum) {
         Sum part{std::min(rank(sum.first), size - 1)};

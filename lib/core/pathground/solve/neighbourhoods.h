@@ -13,11 +13,11 @@ struct Neighbourhood {
     std::vector<const Term*> limits;
 };
 
-/// The connected groups of the unknowns that are within `hops` terms of the `unsettled` limits.
-std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term* const> unsettled, int hops);
+/// The connected groups of the unknowns that are within `hops` terms of the `changing` limits.
+std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term* const> changing, int hops);
 
-/// The cost of moving a neighbourhood on from `moved`, where the slope of the whole was taken. Its unknowns
-/// come first, in order.
+/// The cost of moving a neighbourhood on from `moved`, where the gradient of the whole was taken. Its
+/// unknowns come first, in order.
 Cost cost_within(const Cost& whole, const Values& moved, const Neighbourhood& near);
 
 }  // namespace pathground

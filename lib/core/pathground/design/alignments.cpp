@@ -1,4 +1,4 @@
-#include "pathground/design/strokes.h"
+#include "pathground/design/alignments.h"
 
 #include "pathground/core/parallel.h"
 #include "pathground/design/lines.h"
@@ -77,14 +77,14 @@ bool runs_backward(const Graph& graph, const std::vector<size_t>& chain, bool cl
 }
 
 /// Starts a loop in the middle of a long leg far from its junctions, where a seam disturbs nothing.
-void move_seam(Stroke& stroke) {
-    const size_t count = stroke.legs.size();
+void move_seam(Alignment& alignment) {
+    const size_t count = alignment.legs.size();
     std::vector<double> along{0};
-    for (const Leg& leg : stroke.legs) along.push_back(along.back() + distance(leg.from.at, leg.to.at));
+    for (const Leg& leg : alignment.legs) along.push_back(along.back() + distance(leg.from.at, leg.to.at));
     std::pair<double, Vec2> best{-1, {}};
     size_t seam = 0, next_visit = 0;
     for (size_t i = 0; i < count; ++i) {
-        const std::vector<Visit>& visits = stroke.visits;
+        const std::vector<Visit>& visits = alignment.visits;
         while (next_visit < visits.size() && visits[next_visit].vertex <= i) ++next_visit;
         double room = along[i + 1] - along[i];
         if (!visits.empty()) {
@@ -95,17 +95,19 @@ void move_seam(Stroke& stroke) {
                                                             : along[visits[0].vertex] + along.back();
             room += std::min({middle - behind, ahead - middle, 100.0});
         }
-        if (const std::pair score(std::round(room * 100), stroke.legs[i].from.at); score > best) {
+        if (const std::pair score(std::round(room * 100), alignment.legs[i].from.at); score > best) {
             best = score;
             seam = i;
         }
     }
-    std::rotate(stroke.legs.begin(), stroke.legs.begin() + static_cast<ptrdiff_t>(seam), stroke.legs.end());
-    Leg closing = stroke.legs.front();
-    closing.to = stroke.legs.front().from = mix_points(closing.from, closing.to, 0.5);
-    stroke.legs.push_back(closing);
-    for (Visit& visit : stroke.visits) visit.vertex = (visit.vertex + count - seam - 1) % count + 1;
-    std::sort(stroke.visits.begin(), stroke.visits.end(), [](auto a, auto b) { return a.vertex < b.vertex; });
+    std::rotate(alignment.legs.begin(), alignment.legs.begin() + static_cast<ptrdiff_t>(seam),
+                alignment.legs.end());
+    Leg closing = alignment.legs.front();
+    closing.to = alignment.legs.front().from = mix_points(closing.from, closing.to, 0.5);
+    alignment.legs.push_back(closing);
+    for (Visit& visit : alignment.visits) visit.vertex = (visit.vertex + count - seam - 1) % count + 1;
+    std::sort(alignment.visits.begin(), alignment.visits.end(),
+              [](auto a, auto b) { return a.vertex < b.vertex; });
 }
 
 void close_joint(Leg& before, Leg& after) {
@@ -113,46 +115,46 @@ void close_joint(Leg& before, Leg& after) {
     before.to.height = after.from.height = std::fmin(before.to.height, after.from.height);
 }
 
-Stroke build_stroke(const Graph& graph, const std::vector<std::vector<size_t>>& arms_at,
-                    const std::vector<size_t>& partner, std::vector<size_t> chain, bool closed) {
+Alignment build_alignment(const Graph& graph, const std::vector<std::vector<size_t>>& arms_at,
+                          const std::vector<size_t>& partner, std::vector<size_t> chain, bool closed) {
     if (runs_backward(graph, chain, closed)) {
         std::reverse(chain.begin(), chain.end());
         for (size_t& arm : chain) arm ^= 1U;
     }
-    Stroke stroke;
+    Alignment alignment;
     const Line& line = *graph.links[chain[0] / 2].line;
-    stroke.closed = closed;
-    stroke.authored = line.authored;
-    stroke.stage = line.authored ? authored_stage : line.road->rank;
+    alignment.closed = closed;
+    alignment.authored = line.authored;
+    alignment.stage = line.authored ? authored_stage : line.road->rank;
     const auto visit = [&](size_t arm) {
         const size_t node = graph.links[arm / 2].node[arm % 2];
         if (node != none && arms_at[node].size() > (partner[arm] == none ? 1 : 2))
-            stroke.visits.push_back({node, stroke.legs.size()});
+            alignment.visits.push_back({node, alignment.legs.size()});
     };
     for (const size_t arm : chain) {
         const Link& link = graph.links[arm / 2];
-        const size_t first = stroke.legs.size();
+        const size_t first = alignment.legs.size();
         visit(arm);
         for (size_t i = 1; i < link.points.size(); ++i)
-            stroke.legs.push_back(
+            alignment.legs.push_back(
                 {point_from(graph, arm, i - 1), point_from(graph, arm, i), link.line->road, arm % 2 == 1});
-        if (first > 0) close_joint(stroke.legs[first - 1], stroke.legs[first]);
+        if (first > 0) close_joint(alignment.legs[first - 1], alignment.legs[first]);
     }
     if (closed) {
-        close_joint(stroke.legs.back(), stroke.legs.front());
-        move_seam(stroke);
-        return stroke;
+        close_joint(alignment.legs.back(), alignment.legs.front());
+        move_seam(alignment);
+        return alignment;
     }
     const size_t tail = chain.back() ^ 1U;
     visit(tail);
-    stroke.clipped = {graph.links[chain[0] / 2].clipped[chain[0] % 2],
-                      graph.links[tail / 2].clipped[tail % 2]};
-    return stroke;
+    alignment.clipped = {graph.links[chain[0] / 2].clipped[chain[0] % 2],
+                         graph.links[tail / 2].clipped[tail % 2]};
+    return alignment;
 }
 
 }  // namespace
 
-std::vector<Stroke> join_strokes(const Graph& graph) {
+std::vector<Alignment> join_alignments(const Graph& graph) {
     const size_t arm_count = 2 * graph.links.size();
     std::vector<std::vector<size_t>> arms_at(graph.nodes);
     for (size_t arm = 0; arm < arm_count; ++arm)
@@ -173,27 +175,27 @@ std::vector<Stroke> join_strokes(const Graph& graph) {
             }
             chains.emplace_back(std::move(chain), closed);
         }
-    std::vector<Stroke> strokes = parallel_map(chains.size(), [&](size_t i) {
-        return build_stroke(graph, arms_at, partner, std::move(chains[i].first), chains[i].second);
+    std::vector<Alignment> alignments = parallel_map(chains.size(), [&](size_t i) {
+        return build_alignment(graph, arms_at, partner, std::move(chains[i].first), chains[i].second);
     });
-    const auto standing = [](const Stroke& stroke) {
-        const Leg& first = stroke.legs.front();
-        return std::tuple(stroke.stage, first.road->rank, -first.from.width, first.from.at,
-                          stroke.legs.back().to.at);
+    const auto standing = [](const Alignment& alignment) {
+        const Leg& first = alignment.legs.front();
+        return std::tuple(alignment.stage, first.road->rank, -first.from.width, first.from.at,
+                          alignment.legs.back().to.at);
     };
-    std::stable_sort(strokes.begin(), strokes.end(),
+    std::stable_sort(alignments.begin(), alignments.end(),
                      [&](const auto& a, const auto& b) { return standing(a) < standing(b); });
-    return strokes;
+    return alignments;
 }
 
-std::vector<Node> gather_nodes(const std::vector<Stroke>& strokes, size_t count) {
+std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t count) {
     std::vector<Node> nodes(count);
-    for (size_t id = 0; id < strokes.size(); ++id)
-        for (const Visit& visit : strokes[id].visits)
+    for (size_t id = 0; id < alignments.size(); ++id)
+        for (const Visit& visit : alignments[id].visits)
             nodes[visit.node].passages.push_back({id, visit.station});
     const auto standing = [&](const Passage& passage) {
-        const Stroke& stroke = strokes[passage.stroke];
-        return std::pair(stroke.stage, passage.station == 0 || passage.station == stroke.last());
+        const Alignment& alignment = alignments[passage.alignment];
+        return std::pair(alignment.stage, passage.station == 0 || passage.station == alignment.last());
     };
     for (Node& node : nodes)
         std::stable_sort(node.passages.begin(), node.passages.end(),
