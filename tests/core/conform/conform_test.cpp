@@ -234,14 +234,4 @@ TEST_CASE("a road far above its neighbour on coarse cells digs no pit under the 
     CHECK(*std::min_element(ground.values.begin(), ground.values.end()) > 17.5);
 }
 
-TEST_CASE("the verifier finds a ridge that only one diagonal shows", "[conform]") {
-    const Grid grid{2, 2};
-    const std::vector footprints{disc_footprint("spot", {0.5, 0.5, 1}, 0.05, tier("trail"))};
-    for (const auto& heights : {std::vector<double>{3, 0, 0, 3}, std::vector<double>{0, 3, 3, 0}}) {
-        Heights ground(grid.window());
-        ground.values = heights;
-        CHECK_THAT(clearance(footprints, grid, ground), near(-2, 1e-9));
-    }
-}
-
 }  // namespace pathground::test

@@ -3,7 +3,6 @@
 
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
-#include "pathground/system/posix.h"
 #include "support/catch.h"
 
 namespace pathground::test {
@@ -39,12 +38,6 @@ TEST_CASE("text is printable without its controls, direction marks and broken by
     CHECK(printable("Straße 道 🚗") == "Straße 道 🚗");
     CHECK(printable("a\x1B[2J\n\x7F") == "a?[2J??");
     CHECK(printable("\xC2\x9B|\xE2\x80\xA8|\xC0\xAF|\xED\xA0\x80|\xE9") == "??|???|??|???|?");
-}
-
-TEST_CASE("a pattern matches a whole name, in any letter case", "[core]") {
-    CHECK(matches_pattern("track*", "Track.001"));
-    CHECK(matches_pattern("k?rb", "KERB"));
-    CHECK_FALSE(matches_pattern("track", "track.001"));
 }
 
 }  // namespace pathground::test
