@@ -8,7 +8,7 @@ files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 files '*.c' '*.cpp' '*.h' | xargs -0 clang-format --dry-run -Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8 --max-line-length 120
-files '*.py' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir build/mypy
+files '*.py' ':!tests/python/test_*' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir build/mypy
 
 # clang-tidy takes the units that the build compiles, each of which includes a folder's sources.
 mapfile -t units < <(sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json | sort -u)

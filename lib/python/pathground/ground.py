@@ -45,10 +45,11 @@ class Mesh(NamedTuple):
 
 def _own_copy(heights: ArrayLike) -> NDArray[Any]:
     """The heights in a type that the library takes, and that holds every one. Masked ones become NaN."""
-    given = np.ma.asanyarray(heights)
+    masked: Any = np.ma  # Older NumPy has no types for it.
+    given = masked.asanyarray(heights)
     if given.ndim != 2 or given.dtype.kind not in "fiu":
         raise Error(f"the heights must be a 2-D array of numbers, and are a {given.ndim}-D array of {given.dtype}")
-    has_gaps = bool(np.ma.is_masked(given))
+    has_gaps = bool(masked.is_masked(given))
     if given.dtype.name == "uint16" and not has_gaps:
         return np.array(given.data, dtype=np.uint16, order="C")
     if given.dtype.name == "uint16":

@@ -124,7 +124,7 @@ std::vector<Vec2> places_in(const std::string& text, const Frame& frame) {
         fail(
             "its header {} names no places; call two columns x and y, easting and northing, or longitude and "
             "latitude",
-            in_quotes(fmt::to_string(fmt::join(*(row - 1), ","))));
+            in_quotes(fmt::to_string(fmt::join(row == rows.end() ? rows.front() : *(row - 1), ","))));
 
     const Columns columns = named.value_or(Columns{});
     std::vector<Vec2> places;
