@@ -53,7 +53,11 @@ else()
   target_link_libraries(pathground_tests PRIVATE Catch2::Catch2WithMain)
 endif()
 # Python cannot load a library that needs a sanitizer's runtime.
-set(python $<$<NOT:$<BOOL:${PATHGROUND_SANITIZE}>>:${PATHGROUND_PYTHON}>)
+if(PATHGROUND_SANITIZE)
+  set(no_python --no-python)
+else()
+  set(python ${PATHGROUND_PYTHON})
+endif()
 target_compile_definitions(
   pathground_tests PRIVATE PATHGROUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PATHGROUND_BUILD_DIR="${PROJECT_BINARY_DIR}"
                            PATHGROUND_FAULTS="$<TARGET_FILE:faults>" PATHGROUND_PYTHON="${python}")
@@ -81,7 +85,7 @@ add_executable(example_commands consumer/commands.cpp)
 target_link_libraries(example_commands PRIVATE pathground::pathground)
 
 add_test(NAME docs COMMAND ${PATHGROUND_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_docs.py ${PROJECT_BINARY_DIR}
-                           $<$<BOOL:${PATHGROUND_SANITIZE}>:--no-python>)
+                           ${no_python})
 add_test(NAME layers COMMAND ${PATHGROUND_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py)
 if(NOT PATHGROUND_SANITIZE)
   add_test(NAME python COMMAND ${PATHGROUND_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python/test_ground.py)

@@ -99,8 +99,14 @@ const char* pathground_version(void) { return version().data(); }
 const char* pathground_last_error(void) { return last_error.data(); }
 
 pathground_status pathground_create(const pathground_options* options, pathground_ground** ground) {
-    if (ground != nullptr) *ground = nullptr;
-    return guarded({options, ground}, [&] { *ground = new pathground_ground{ground_for(*options)}; });
+    pathground_ground* made = nullptr;
+    const pathground_status status =
+        guarded({options, ground}, [&] { made = new pathground_ground{ground_for(*options)}; });
+    if (ground != nullptr)
+        *ground = made;
+    else
+        delete made;
+    return status;
 }
 
 void pathground_destroy(pathground_ground* ground) { delete ground; }

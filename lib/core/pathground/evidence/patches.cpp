@@ -27,7 +27,7 @@ double rounding_in(const Roughness& sums, const Precision& precision) {
 
 /// Stencils overlap, the longer ones more, so this many of them say something of their own.
 double independent(const Roughness& sums, size_t scale) {
-    return sums.stencils / (directions.size() * strides[scale] * strides[scale]);
+    return sums.stencils / static_cast<double>(directions.size() * strides[scale] * strides[scale]);
 }
 
 enum class Fit : uint8_t { better, worse, tie };

@@ -9,10 +9,10 @@ namespace pathground {
 void BaseQuery::refresh(const std::vector<BlockId>& scope) {
     const auto differs = parallel_map(scope.size(), [&](size_t i) -> uint8_t {
         const auto seen = edited_.find(scope[i]);
-        return store_.stored_hash(scope[i]) !=
-                       (seen != edited_.end() ? seen->second : store_.entry(scope[i])->stored_hash)
-                   ? 1
-                   : 0;
+        const uint64_t now = store_.stored_hash(scope[i]);
+        if (seen != edited_.end()) return now != seen->second ? 1 : 0;
+        const BlockEntry* baked = store_.entry(scope[i]);
+        return baked != nullptr && now != baked->stored_hash ? 1 : 0;
     });
     if (ground_ && std::count(differs.begin(), differs.end(), 1) == 0) return;
 

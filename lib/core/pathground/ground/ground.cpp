@@ -280,7 +280,8 @@ Bytes Ground::save(size_t terrain) const {
 
 const Settings& Ground::settings() const {
     static const Settings defaults = default_settings();
-    return present() ? state_->session.settings : defaults;
+    if (const State* state = state_.get()) return state->session.settings;
+    return defaults;
 }
 
 std::span<const Footprint> Ground::footprints() const {

@@ -19,11 +19,12 @@ using Row = std::vector<std::string>;
 
 /// The separator of the last line that has one, since titles and comments come first.
 char separator_of(std::string_view text) {
-    const std::vector<std::string_view> lines = split(text, "\r\n");
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    std::vector<std::string_view> lines = split(text, "\r\n");
+    std::reverse(lines.begin(), lines.end());
+    for (const std::string_view line : lines) {
         std::string bare;  // Without what is in quotes.
         bool is_quoted = false;
-        for (const char c : line->substr(0, line->find("# "))) {
+        for (const char c : line.substr(0, line.find("# "))) {
             is_quoted ^= c == '"';
             if (!is_quoted) bare += c;
         }
