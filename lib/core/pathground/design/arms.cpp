@@ -1,6 +1,6 @@
 #include "pathground/design/arms.h"
 
-#include "pathground/design/locate.h"
+#include "pathground/alignment/locate.h"
 
 namespace pathground {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/design/layout.h"
+#include "pathground/alignment/layout.h"
 
 namespace pathground {
 

@@ -1,12 +1,12 @@
 #include "pathground/design/checks.h"
 
+#include "pathground/alignment/locate.h"
+#include "pathground/alignment/platforms.h"
 #include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
-#include "pathground/design/locate.h"
 #include "pathground/design/overpasses.h"
-#include "pathground/design/platforms.h"
 
 namespace pathground {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/design/terms.h"
+#include "pathground/profile/terms.h"
 
 namespace pathground {
 

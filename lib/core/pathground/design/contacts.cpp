@@ -1,10 +1,10 @@
 #include "pathground/design/contacts.h"
 
+#include "pathground/alignment/locate.h"
+#include "pathground/alignment/platforms.h"
 #include "pathground/core/box_index.h"
 #include "pathground/core/parallel.h"
-#include "pathground/design/locate.h"
 #include "pathground/design/overpasses.h"
-#include "pathground/design/platforms.h"
 
 namespace pathground {
 namespace {

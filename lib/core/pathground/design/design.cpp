@@ -2,22 +2,22 @@
 
 #include <set>
 
+#include "pathground/alignment/alignments.h"
+#include "pathground/alignment/banking.h"
+#include "pathground/alignment/platforms.h"
+#include "pathground/alignment/stations.h"
+#include "pathground/alignment/thinning.h"
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
-#include "pathground/design/alignments.h"
-#include "pathground/design/banking.h"
 #include "pathground/design/checks.h"
 #include "pathground/design/contacts.h"
 #include "pathground/design/focus.h"
-#include "pathground/design/lines.h"
-#include "pathground/design/platforms.h"
-#include "pathground/design/profile.h"
-#include "pathground/design/stations.h"
-#include "pathground/design/strips.h"
 #include "pathground/design/surface.h"
-#include "pathground/design/survey.h"
-#include "pathground/design/thinning.h"
+#include "pathground/graph/lines.h"
+#include "pathground/profile/profile.h"
+#include "pathground/profile/survey.h"
 #include "pathground/roads/check.h"
+#include "pathground/surface/strips.h"
 
 namespace pathground {
 namespace {

@@ -1,7 +1,7 @@
 #include "pathground/design/focus.h"
 
+#include "pathground/alignment/platforms.h"
 #include "pathground/core/groups.h"
-#include "pathground/design/platforms.h"
 
 namespace pathground {
 

@@ -1,9 +1,9 @@
 #include "pathground/design/junctions.h"
 
+#include "pathground/alignment/locate.h"
+#include "pathground/alignment/platforms.h"
 #include "pathground/core/parallel.h"
 #include "pathground/design/arms.h"
-#include "pathground/design/locate.h"
-#include "pathground/design/platforms.h"
 
 namespace pathground {
 namespace {

@@ -1,6 +1,6 @@
 #include "pathground/design/overpasses.h"
 
-#include "pathground/design/locate.h"
+#include "pathground/alignment/locate.h"
 
 namespace pathground {
 namespace {

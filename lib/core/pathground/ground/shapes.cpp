@@ -1,7 +1,7 @@
 #include "pathground/ground/shapes.h"
 
+#include "pathground/alignment/platforms.h"
 #include "pathground/core/fail.h"
-#include "pathground/design/platforms.h"
 #include "pathground/roads/check.h"
 #include "pathground/roads/digest.h"
 

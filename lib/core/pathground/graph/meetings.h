@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pathground/alignment/layout.h"
+
+namespace pathground {
+
+/// Ends this close together are one place.
+inline constexpr double end_tolerance = 0.5;
+
+/// A place on a line where it meets another line, or itself.
+struct Meeting {
+    size_t line;
+    double along;
+    size_t node = 0;  ///< Shared by all the meetings at one place.
+};
+
+struct Meetings {
+    std::vector<Meeting> all;
+    /// For each line, the metres along it of each point.
+    std::vector<std::vector<double>> along;
+    /// For each end of each line: where it must be run on to, because it falls short of its meeting.
+    std::vector<std::array<std::optional<Vec2>, 2>> extensions;
+    /// For each end of each line: whether it overshoots its last meeting by so little that it ends there.
+    std::vector<std::array<bool, 2>> overshoots;
+};
+
+/// Lines meet where they share an end, whatever their layers; where they cross on the ground on one layer;
+/// and where one ends on another, or a little short of it.
+Meetings find_meetings(const std::vector<Line>& lines);
+
+}  // namespace pathground

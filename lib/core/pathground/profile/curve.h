@@ -1,0 +1,37 @@
+#pragma once
+
+#include "pathground/alignment/layout.h"
+#include "pathground/solve/cost.h"
+
+namespace pathground {
+
+/// The form of an alignment's profile: a B-spline in distance along it. It is quadratic, so that crests and
+/// sags are the parabolas that roads are built with, or linear for a road that runs straight between
+/// junctions.
+struct Curve {
+    std::vector<double> knots;  ///< Rising, from 0 to the alignment's length.
+    bool is_linear = false;
+    uint32_t first = 0;  ///< Its first unknown. It has one more than it has knots.
+
+    size_t intervals() const { return knots.size() - 1; }
+    uint32_t unknowns() const { return static_cast<uint32_t>(knots.size()) + 1; }
+    size_t interval_at(double along) const;
+    /// Where along the alignment an unknown has most say.
+    double place_of(size_t index) const;
+
+    /// Beyond either end, the height runs on at the end's grade.
+    Sum height(double along) const { return height(along, interval_at(along)); }
+    Sum height(double along, size_t interval) const;
+    Sum grade(double along, size_t interval) const;
+    /// The change of grade per metre, which is constant over an interval.
+    Sum bend(size_t interval) const;
+};
+
+/// The distance over which a tier's `smoothing` spreads a bump to either side.
+double smoothing_radius(const Tier& tier);
+
+/// Places the knots. They are anchored where the alignment crosses a fixed lattice, so that an edit moves
+/// none far from itself.
+Curve make_curve(const Alignment& alignment, double station_spacing);
+
+}  // namespace pathground
