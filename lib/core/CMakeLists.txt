@@ -38,11 +38,13 @@ target_sources(
          pathground/core/footprint.h
          pathground/core/geometry.h
          pathground/core/grid.h
+         pathground/core/site.h
          pathground/core/storage.h
          pathground/design/design.h
          pathground/ground/edits.h
          pathground/ground/ground.h
          pathground/ground/shapes.h
+         pathground/roads/centerline.h
          pathground/roads/network.h
          pathground/roads/settings.h
          pathground/core/frame.h)

@@ -67,7 +67,8 @@ std::vector<Footprint> random_footprints(Random& random, const Box& area, double
                 at_height(left_of(heading(angle)), std::tan(radians(random.between(-35, 35)))) * half_width;
             sections.push_back({at + wing, at - wing});
             angle += random.between(-0.4, 0.4);
-            at = at + at_height(heading(angle), random.between(-0.3, 0.3)) * random.between(0.5, 12);
+            const double run = random.between(0.5, 12);
+            at = at + at_height(heading(angle), random.between(-0.3, 0.3)) * run;
         }
         footprints.push_back(strip(sections, tier.earthworks));
         if (random.below(6) == 0) footprints.back().role = Role::bridge;

@@ -44,8 +44,9 @@ double strength(const Earthworks& works, double d, double offset) {
     const double f = works.falloff, m = works.max_falloff, r = f / 4;
     if (d >= m || a == 0) return d >= m ? 0 : 1 - smoothstep(d / f);
     const double ease = a * smoothstep(d / f);
-    const double bank = g * (d < r ? d * d / (2 * r) : d - r / 2) / (1 - d * d / (m * m));
-    const double k = std::min({g * f / 2, ease, bank});
+    const double bank =
+        g * (d < r ? d * d / (2 * r) : d - r / 2) / (1 - std::pow(std::max(d / m - 0.85, 0.0) / 0.15, 2));
+    const double k = std::min({g * f / 2, (m - d) / 10, ease, bank});
     return 1 - (std::min(ease, bank) - std::pow(std::max(k - std::abs(ease - bank), 0.0), 2) / (4 * k)) / a;
 }
 
@@ -55,8 +56,9 @@ double blended(const std::vector<RimEdge>& pieces, const Grid& grid, Vec2 p, dou
     for (const RimEdge& piece : pieces) {
         const Vec3 nearest = mix(piece.from, piece.to, nearest_share(plan(piece.from), plan(piece.to), p));
         const Footprint& footprint = *piece.footprint;
-        const double shoulder = std::max(footprint.earthworks.shoulder,
-                                         std::min(std::hypot(grid.cell.x, grid.cell.y), footprint.width));
+        const double widest = footprint.width > 2 ? std::max(footprint.width, 15.0) : footprint.width;
+        const double shoulder =
+            std::max(footprint.earthworks.shoulder, std::min(std::hypot(grid.cell.x, grid.cell.y), widest));
         const Vec2 run = plan(piece.to - piece.from);
         const double carried = std::clamp(dot(p - plan(piece.from), run) / dot(run, run),
                                           piece.runs_on[0] ? -2.0 : 0.0, piece.runs_on[1] ? 3.0 : 1.0);

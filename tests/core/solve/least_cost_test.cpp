@@ -37,7 +37,7 @@ TEST_CASE("the least cost is where the terms' pulls cancel, on any tangle of cha
         Cost cost(size, 2);
         for (uint32_t i = 0; i < size; ++i) cost.targets.hessian.add(i, i, stay);
         for (const Term& term : terms) cost.add(random.below(2), term, 0);
-        const Values x = least_cost(std::move(cost), seed % 2 == 0);
+        const Values x = least_cost(std::move(cost));
 
         // The cost is convex, so a gradient of zero, worked out from the terms alone, proves the minimum.
         Values gradient;
@@ -56,13 +56,13 @@ TEST_CASE("the least cost is where the terms' pulls cancel, on any tangle of cha
 TEST_CASE("a solve that breaks down, or runs out of rounds, is an error", "[solve]") {
     Cost singular(3, 1);
     singular.add(0, {{0, {1, -1, 0}}, 2, 2, 1}, 0);
-    CHECK(refusal_of([&] { least_cost(singular, false); }) == ErrorCode::no_convergence);
+    CHECK(refusal_of([&] { least_cost(singular); }) == ErrorCode::no_convergence);
 
     Cost limited(3, 1);
     for (uint32_t i = 0; i < 3; ++i) limited.targets.hessian.add(i, i, 1);
     limited.add(0, {{0, {1, 0, 0}}, 1, 2, 1000}, 0);
-    CHECK(refusal_of([&] { least_cost(limited, false, 0); }) == ErrorCode::no_convergence);
-    CHECK_THAT(least_cost(limited, false)[0], near(1000.0 / 1001, 1e-9));
+    CHECK(refusal_of([&] { least_cost(limited, 0); }) == ErrorCode::no_convergence);
+    CHECK_THAT(least_cost(limited)[0], near(1000.0 / 1001, 1e-9));
 }
 
 }  // namespace pathground::test

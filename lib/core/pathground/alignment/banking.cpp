@@ -1,10 +1,13 @@
 #include "pathground/alignment/banking.h"
 
+#include "pathground/alignment/locate.h"
+
 namespace pathground {
 namespace {
 
-/// A curve of this many road widths in radius takes the full bank: 480 m for a highway, 280 m for a road.
-constexpr double full_bank_radius = 40;
+/// The bank that carries three quarters of the design speed round a curve with no friction is the square of
+/// that speed in km/h, over this many times the radius in metres.
+constexpr double speed_per_bank = 225;
 
 /// Half the distance over which a bank eases in.
 double easing(const Station& station) { return std::clamp(5 * station.half_width, 10.0, 60.0); }
@@ -33,38 +36,57 @@ std::vector<double> mean_rate(const Alignment& alignment, const std::vector<doub
     return rates;
 }
 
-std::vector<double> tilts_for_curves(const Alignment& alignment) {
+/// For each station, 0 in a junction, rising to 1 well clear of any.
+std::vector<double> clear_of_junctions(const Alignment& alignment) {
+    std::vector<double> shares(alignment.stations.size(), 1);
+    for (const Visit& visit : alignment.visits) {
+        const Station& junction = alignment.stations[visit.station];
+        const double level = easing(junction) / 2 + junction.half_width, run = 2 * easing(junction);
+        const StationRange near = widened(alignment, {visit.station, visit.station}, level + run);
+        for (size_t i = near.first; i <= near.last; ++i)
+            shares[i] =
+                std::min(shares[i],
+                         smoothstep((std::abs(alignment.stations[i].along - junction.along) - level) / run));
+    }
+    if (alignment.closed) shares.front() = shares.back() = std::min(shares.front(), shares.back());
+    return shares;
+}
+
+std::vector<double> banks_for_curves(const Alignment& alignment) {
     const std::vector<Station>& stations = alignment.stations;
+    const auto limited = [&](size_t i, double bank) {
+        const double most = std::tan(radians(stations[i].tier().max_bank));
+        return std::clamp(bank, -most, most);
+    };
     std::vector<double> total{0};
     for (size_t i = 1; i < stations.size(); ++i)
         total.push_back(total.back() + turn(stations[i - 1].tangent, stations[i].tangent));
-    std::vector<double> lean = mean_rate(alignment, total);
+    std::vector<double> banks = mean_rate(alignment, total);
     // A turn to the left lowers the left edge.
     for (size_t i = 0; i < stations.size(); ++i)
-        lean[i] = -stations[i].tier().max_bank *
-                  std::clamp(lean[i] * full_bank_radius * 2 * stations[i].half_width, -1.0, 1.0);
+        banks[i] =
+            limited(i, -banks[i] * stations[i].tier().speed * stations[i].tier().speed / speed_per_bank);
     for (size_t i = 1; i < stations.size(); ++i)
-        total[i] = total[i - 1] + (lean[i - 1] + lean[i]) / 2 * (stations[i].along - stations[i - 1].along);
-    lean = mean_rate(alignment, total);
-    for (size_t i = 0; i < stations.size(); ++i) {
-        const double most = stations[i].tier().max_bank;
-        lean[i] = std::tan(radians(std::clamp(lean[i], -most, most)));
-    }
-    return lean;
+        total[i] = total[i - 1] + (banks[i - 1] + banks[i]) / 2 * (stations[i].along - stations[i - 1].along);
+    banks = mean_rate(alignment, total);
+    const std::vector<double> clear = clear_of_junctions(alignment);
+    for (size_t i = 0; i < stations.size(); ++i) banks[i] = limited(i, banks[i]) * clear[i];
+    return banks;
 }
 
 }  // namespace
 
-void bank_curves(Alignment& alignment) {
+Alignment banked(Alignment alignment) {
     const auto may_bank = [](const Station& station) {
-        return !known(station.tilt) && station.tier().max_bank > 0;
+        return !known(station.bank) && station.tier().max_bank > 0;
     };
-    const bool banks =
-        !alignment.authored && std::any_of(alignment.stations.begin(), alignment.stations.end(), may_bank);
-    const std::vector<double> tilts =
-        banks ? tilts_for_curves(alignment) : std::vector<double>(alignment.stations.size());
-    for (size_t i = 0; i < tilts.size(); ++i)
-        if (!known(alignment.stations[i].tilt)) alignment.stations[i].tilt = tilts[i];
+    const bool leans = alignment.rank != fixed_rank &&
+                       std::any_of(alignment.stations.begin(), alignment.stations.end(), may_bank);
+    const std::vector<double> banks =
+        leans ? banks_for_curves(alignment) : std::vector<double>(alignment.stations.size());
+    for (size_t i = 0; i < banks.size(); ++i)
+        if (!known(alignment.stations[i].bank)) alignment.stations[i].bank = banks[i];
+    return alignment;
 }
 
 }  // namespace pathground

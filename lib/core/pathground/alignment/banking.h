@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/alignment/alignment.h"
 
 namespace pathground {
 
-/// Gives a tilt to each station that has none. A draped road leans into its curves, up to `max_bank`, easing
-/// in and out; an authored one lies level.
-void bank_curves(Alignment& alignment);
+/// Gives a bank to each station that has none. A draped road leans into its curves as its `speed` calls for,
+/// up to `max_bank`, and eases back to level at junctions. An authored one lies level.
+Alignment banked(Alignment alignment);
 
 }  // namespace pathground

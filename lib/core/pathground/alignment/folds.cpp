@@ -13,7 +13,7 @@ struct Loop {
 std::optional<Loop> find_loop(const std::vector<Station>& stations, Side side, size_t first, size_t last) {
     constexpr size_t most_steps = 400;
     const double reach = 8 * stations[first].half_width;
-    const auto edge = [&](size_t i) { return plan(stations[i].edge[side]); };
+    const auto edge = [&](size_t i) { return stations[i].edge[side]; };
     const auto test = [&](size_t a, size_t b) -> std::optional<Loop> {
         const auto hit = crossing(edge(a - 1), edge(a), edge(b), edge(b + 1));
         return hit ? std::optional(Loop{a, b, mix(edge(a - 1), edge(a), (*hit)[0]), 1 - (*hit)[0], (*hit)[1]})
@@ -37,7 +37,7 @@ std::optional<Loop> find_loop(const std::vector<Station>& stations, Side side, s
 void fold_side(Alignment& alignment, Side side) {
     std::vector<Station>& stations = alignment.stations;
     const auto runs_backward = [&](size_t i) {
-        return dot(plan(stations[i + 1].edge[side] - stations[i].edge[side]),
+        return dot(stations[i + 1].edge[side] - stations[i].edge[side],
                    stations[i].tangent + stations[i + 1].tangent) < -1e-9;
     };
     for (size_t first = 0; first < alignment.last(); ++first) {
@@ -53,12 +53,11 @@ void fold_side(Alignment& alignment, Side side) {
                 alignment.folds.pop_back();
             }
             alignment.folds.push_back({side, loop->first, loop->last, loop->before, loop->after});
-            for (size_t i = loop->first; i <= loop->last; ++i)
-                stations[i].edge[side] = at_height(loop->crossing, 0);
+            for (size_t i = loop->first; i <= loop->last; ++i) stations[i].edge[side] = loop->crossing;
             last = loop->last;
         } else {
             // The edges never part, as in a turn straight back. The outer half then swings round the centre.
-            for (size_t i = first + 1; i < last; ++i) stations[i].edge[side] = at_height(stations[i].at, 0);
+            for (size_t i = first + 1; i < last; ++i) stations[i].edge[side] = stations[i].at;
         }
         first = last - 1;
     }

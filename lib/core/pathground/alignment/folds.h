@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/alignment/alignment.h"
 
 namespace pathground {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/alignment/alignment.h"
 
 /// Finding places on an alignment.
 namespace pathground {
@@ -19,28 +19,32 @@ Place locate(const Alignment& alignment, size_t hint, Vec2 p);
 /// The place at a distance along the alignment, or its nearer end.
 Place place_along(const Alignment& alignment, double along);
 
-/// The same, for a place that is known to lie at or a little past a station.
-Place place_after(const Alignment& alignment, size_t station, double along);
-
-/// The station that begins the stretch which holds a distance along the alignment.
-const Station& station_before(const Alignment& alignment, double along);
+Place place_of(const Alignment& alignment, size_t station, double across = 0);
 
 /// One of a station's numbers, at a place.
-double value_at(const Alignment& alignment, const Place& place, double Station::*value);
+inline double value_at(const Alignment& alignment, const Place& place, double Station::*value) {
+    return mix(alignment.stations[place.station].*value, alignment.stations[place.station + 1].*value,
+               place.t);
+}
 
-/// The height of an alignment's finished surface, continued flat beyond its edges and ends.
-double surface_height(const Alignment& alignment, const Place& place);
+/// The same for a number that is kept for each station.
+inline double value_at(const std::vector<double>& values, const Place& place) {
+    return mix(values[place.station], values[place.station + 1], place.t);
+}
 
-/// The left and right edge at a place that counts stations, and may lie between two.
-std::array<Vec3, 2> section_at(const Alignment& alignment, double place);
+/// The range, with at least `metres` more at each end, as far as the alignment goes.
+StationRange widened(const Alignment& alignment, StationRange range, double metres);
 
-/// The station nearest to `p` that is reached by walking downhill in distance from `hint`.
-size_t nearest_station(const Alignment& alignment, size_t hint, Vec2 p);
-
-/// The distance from `p` to the centre line on either side of a station.
-double distance_to_centre(const Alignment& alignment, size_t station, Vec2 p);
+/// The visits at the stations of a range.
+std::span<const Visit> visits_in(const Alignment& alignment, StationRange range);
 
 /// Whether the road is on the ground on either side of a station.
-bool is_at_grade(const Alignment& alignment, size_t station);
+inline bool is_at_grade(const Alignment& alignment, size_t station) {
+    return alignment.stations[station].role == Role::ground ||
+           (station > 0 && alignment.stations[station - 1].role == Role::ground);
+}
+
+/// The same ranges in order, with those that touch made one.
+std::vector<StationRange> merged(std::vector<StationRange> ranges);
 
 }  // namespace pathground

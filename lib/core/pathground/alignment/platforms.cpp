@@ -3,39 +3,10 @@
 #include <map>
 
 #include "pathground/core/fail.h"
+#include "pathground/roads/digest.h"
 
 namespace pathground {
 namespace {
-
-/// A lattice of places on the platform, and its corners in case it is too thin for that.
-std::vector<Vec2> sounding_places(const Platform& platform) {
-    constexpr int steps = 24;
-    const Box box = bounds(platform);
-    std::vector<Vec2> places;
-    for (int row = 0; row < steps; ++row)
-        for (int col = 0; col < steps; ++col) {
-            const Vec2 p{mix(box.low.x, box.high.x, (col + 0.5) / steps),
-                         mix(box.low.y, box.high.y, (row + 0.5) / steps)};
-            if (encloses(platform.rings, p)) places.push_back(p);
-        }
-    return places.empty() ? platform.rings[0] : places;
-}
-
-void take_heights_from_authored_roads(Layout& layout) {
-    std::vector<double> nearest(layout.platforms.size(), infinity);
-    for (const Alignment& alignment : layout.alignments)
-        for (const Contact& contact : alignment.contacts) {
-            if (!alignment.authored || alignment.left_out || !contact.to_platform()) continue;
-            Platform& platform = layout.platforms[contact.parent];
-            const Station& station = alignment.stations[contact.station];
-            const double apart = distance(station.at, platform.center);
-            if (platform.authored || apart >= nearest[contact.parent] ||
-                distance_to_platform(platform, station.at) > 0.5)
-                continue;
-            nearest[contact.parent] = apart;
-            platform.height = station.height;
-        }
-}
 
 Footprint filled(const Part& part, const std::vector<Ring>& rings, Role role, double height) {
     Footprint footprint = styled_as(part, role, part.tier.width);
@@ -85,7 +56,6 @@ std::vector<Platform> make_platforms(const Network& network, const Grid& grid) {
     for (const Area& area : network.areas)
         if (!area.is_protected) platforms.push_back({&area, area.rings, {}, area.height});
     for (Platform& platform : platforms) {
-        platform.authored = known(platform.height);
         if (platform.junction == nullptr)
             platform.center = mix(bounds(platform).low, bounds(platform).high, 0.5);
     }
@@ -100,32 +70,8 @@ std::vector<Platform> make_platforms(const Network& network, const Grid& grid) {
     return platforms;
 }
 
-void level_platforms(Layout& layout, const Site& site, std::vector<Warning>& warnings) {
-    take_heights_from_authored_roads(layout);
-    std::vector<Vec2> places;
-    std::vector<size_t> starts{0};
-    for (const Platform& platform : layout.platforms) {
-        if (!known(platform.height) && !platform.left_out)
-            for (const Vec2 p : sounding_places(platform)) places.push_back(p);
-        starts.push_back(places.size());
-    }
-    const std::vector<double> ground = places.empty() ? std::vector<double>{} : site.sample(places);
-    for (size_t id = 0; id < layout.platforms.size(); ++id) {
-        Platform& platform = layout.platforms[id];
-        if (known(platform.height) || platform.left_out) continue;
-        double mean = 0, count = 0;
-        for (size_t i = starts[id]; i < starts[id + 1]; ++i)
-            if (known(ground[i])) mean += (ground[i] - mean) / ++count;
-        platform.height = mean + lift(site);
-        platform.left_out = count == 0;
-        if (platform.left_out)
-            warnings.push_back({"no_ground", platform.part->id, platform.center,
-                                "there is no ground under it, and it is left out"});
-    }
-}
-
-double platform_height(const Platform& platform, Vec2 p) {
-    if (platform.junction == nullptr || platform.junction->ring.empty()) return platform.height;
+double platform_height(const Platform& platform, double level, Vec2 p) {
+    if (platform.junction == nullptr || platform.junction->ring.empty()) return level;
     const Junction& junction = *platform.junction;
     const Vec2 offset = p - junction.center;
     double turns = turn(heading(junction.ring_start), offset) / (junction.ring_clockwise ? -2 * pi : 2 * pi);
@@ -135,7 +81,7 @@ double platform_height(const Platform& platform, Vec2 p) {
     const auto i = static_cast<size_t>(position);
     const double rim =
         mix(junction.ring[i % count], junction.ring[(i + 1) % count], position - std::floor(position));
-    return mix(platform.height, rim, std::min(1.0, length(offset) / junction.radius));
+    return mix(level, rim, std::min(1.0, length(offset) / junction.radius));
 }
 
 double distance_to_platform(const Platform& platform, Vec2 p) {
@@ -144,14 +90,13 @@ double distance_to_platform(const Platform& platform, Vec2 p) {
     return encloses(platform.rings, p) ? 0 : distance_to_outline(platform.rings, p);
 }
 
-Footprint footprint_of(const Platform& platform) {
-    if (platform.junction == nullptr)
-        return filled(*platform.part, platform.rings, Role::ground, platform.height);
+Footprint footprint_of(const Platform& platform, double level) {
+    if (platform.junction == nullptr) return filled(*platform.part, platform.rings, Role::ground, level);
     Footprint footprint = styled_as(*platform.part, Role::ground, 2 * platform.junction->radius);
     const auto corners = static_cast<uint32_t>(platform.rings[0].size());
     for (const Vec2 p : platform.rings[0])
-        footprint.vertices.push_back(at_height(p, platform_height(platform, p)));
-    footprint.vertices.push_back(at_height(platform.center, platform.height));
+        footprint.vertices.push_back(at_height(p, platform_height(platform, level, p)));
+    footprint.vertices.push_back(at_height(platform.center, level));
     for (uint32_t i = 0; i < corners; ++i) footprint.add_triangle(i, (i + 1) % corners, corners);
     return footprint;
 }

@@ -12,19 +12,20 @@ constexpr double sharpest_mitre = 15 * pi / 180;
 constexpr double taper = 0.1;
 
 Station station_at(const RoadPoint& point, const Leg& leg, Vec2 tangent, double along) {
-    Station station{point.at, tangent, along, point.width / 2};
+    Station station{point.at, tangent, {}, along, point.width / 2};
     station.height = point.height;
     station.road = leg.road;
+    station.role = leg.road->role;
     station.reversed = leg.reversed;
     if (leg.road->has_sections) {
         station.half_width = length(plan(point.wing));
-        station.edge[left] = point.wing;
+        station.edge[left] = plan(point.wing);
         if (station.half_width > 0) station.tangent = left_of(unit(plan(point.wing))) * -1;
         if (known(point.height))
-            station.tilt = station.half_width > 0 ? point.wing.z / station.half_width : 0;
+            station.bank = station.half_width > 0 ? point.wing.z / station.half_width : 0;
     } else {
-        station.edge[left] = at_height(left_of(tangent), 0);  // For now, the edge of a road 2 m wide.
-        station.tilt = std::tan(radians(point.bank));
+        station.edge[left] = left_of(tangent);  // For now, the edge of a road 2 m wide.
+        station.bank = std::tan(radians(point.bank));
     }
     return station;
 }
@@ -82,8 +83,9 @@ void taper_from(size_t joint, std::vector<Station>& stations) {
 
 }  // namespace
 
-void lay_stations(Alignment& alignment, double spacing) {
-    const std::vector<Leg> legs = std::move(alignment.legs);
+Alignment lay_stations(const Route& route, double spacing) {
+    const std::vector<Leg>& legs = route.legs;
+    Alignment alignment{route};
     std::vector<Station>& stations = alignment.stations;
     size_t expected = 1;  // With a twentieth to spare, as each run between lattice lines rounds up.
     for (const Leg& leg : legs)
@@ -108,15 +110,16 @@ void lay_stations(Alignment& alignment, double spacing) {
     }
     stations.push_back(station_at(legs.back().to, legs.back(), tangent, along));
     at_vertex.push_back(alignment.last());
-    for (Visit& visit : alignment.visits) visit.station = at_vertex[visit.vertex];
+    for (const Stop& stop : route.stops) alignment.visits.push_back({stop.node, at_vertex[stop.vertex]});
 
     for (const size_t joint : joints) taper_from(joint, stations);
     for (Station& station : stations) {
-        const Vec2 wing = plan(station.edge[left]) * (station.road->has_sections ? 1 : station.half_width);
-        station.edge = {at_height(station.at + wing, 0), at_height(station.at - wing, 0)};
+        const Vec2 wing = station.edge[left] * (station.road->has_sections ? 1 : station.half_width);
+        station.edge = {station.at + wing, station.at - wing};
     }
     if (!legs[0].road->has_sections) fold_inner_edges(alignment);
     if (alignment.closed) stations.back().edge = stations.front().edge;
+    return alignment;
 }
 
 }  // namespace pathground

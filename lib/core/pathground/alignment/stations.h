@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/alignment/routes.h"
 
 namespace pathground {
 
-/// Lays cross-sections along an alignment's legs, in plan, and frees the legs. Gentle corners are mitred and
+/// Lays cross-sections along a route, in plan. Gentle corners are mitred and
 /// sharp ones rounded. Authored heights and banks are carried over.
-void lay_stations(Alignment& alignment, double spacing);
+Alignment lay_stations(const Route& route, double spacing);
 
 }  // namespace pathground

@@ -28,22 +28,23 @@ bool can_join(std::span<const Leg> legs, double longest) {
 
 }  // namespace
 
-void thin_legs(Alignment& alignment, double longest) {
+Route thinned(Route route, double longest) {
     constexpr size_t most_joined = 32;
-    if (alignment.authored) return;
-    std::vector<Leg>& legs = alignment.legs;
-    auto visit = alignment.visits.begin();
+    if (route.authored) return route;
+    std::vector<Leg>& legs = route.legs;
+    auto stop = route.stops.begin();
     size_t kept = 0;
     for (size_t first = 0, end = 1; first < legs.size(); first = end++) {
-        for (; visit != alignment.visits.end() && visit->vertex == first; ++visit) visit->vertex = kept;
-        const size_t stop =
-            std::min(visit != alignment.visits.end() ? visit->vertex : legs.size(), first + most_joined);
-        while (end < stop && can_join(std::span(legs).subspan(first, end + 1 - first), longest)) ++end;
+        for (; stop != route.stops.end() && stop->vertex == first; ++stop) stop->vertex = kept;
+        const size_t limit =
+            std::min(stop != route.stops.end() ? stop->vertex : legs.size(), first + most_joined);
+        while (end < limit && can_join(std::span(legs).subspan(first, end + 1 - first), longest)) ++end;
         legs[first].to = legs[end - 1].to;
         legs[kept++] = legs[first];
     }
-    for (; visit != alignment.visits.end(); ++visit) visit->vertex = kept;
+    for (; stop != route.stops.end(); ++stop) stop->vertex = kept;
     legs.resize(kept);
+    return route;
 }
 
 }  // namespace pathground

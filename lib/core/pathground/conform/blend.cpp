@@ -90,7 +90,24 @@ Patch* open_patch(Field& field, const Heights& base, int patch_col, int patch_ro
     return patch;
 }
 
-KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed) {
+/// The abutments that an edge lies behind, and could reach past.
+std::vector<KernelStop> stops_for(const RimEdge& edge, const Grid& grid) {
+    std::vector<KernelStop> stops;
+    for (const auto& [at, ahead, span] : edge.footprint->abutments) {
+        const Vec2 middle = plan(mix(edge.from, edge.to, 0.5));
+        if (dot(middle - at, ahead) > 0.1 ||
+            distance(middle, at) > reach(*edge.footprint, grid.cell) + edge.footprint->width)
+            continue;
+        // The cells that hold the road's last metre reach this far on.
+        const Vec2 rate = ahead * (1 / length(grid.cell));
+        stops.push_back({static_cast<float>(rate.x), static_cast<float>(rate.y),
+                         static_cast<float>(dot(plan(edge.from) - at, rate)),
+                         span == Role::tunnel ? -1.0F : 1.0F});
+    }
+    return stops;
+}
+
+KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed, std::span<const KernelStop> stops) {
     const Earthworks& works = edge.footprint->earthworks;
     const Vec3 run = edge.to - edge.from;
     // An edge's grade is carried on for this many of its lengths. If each stopped level at its ends, the
@@ -108,8 +125,9 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed) {
             f(held_shoulder(*edge.footprint, grid.cell)),
             f(falloff),
             f(std::max(falloff, works.max_falloff)),
-            f(works.cut_slope),
-            f(works.fill_slope)};
+            f(std::max(works.cut_slope, -edge.bank_slope)),
+            f(std::max(works.fill_slope, edge.bank_slope)),
+            stops};
 }
 
 /// The distance beyond which an edge adds exactly nothing to ground in `range`: there the bank has fallen
@@ -137,7 +155,8 @@ struct Reach {
 
 void add_rim_edge(const RimEdge& rim, const Grid& grid, double bed, const PatchPlaces& places,
                   const Heights& base, Field& field, std::vector<PatchVisit>& visits) {
-    const KernelEdge edge = for_kernel(rim, grid, bed);
+    const std::vector<KernelStop> stops = stops_for(rim, grid);
+    const KernelEdge edge = for_kernel(rim, grid, bed, stops);
     const Reach reach(edge);
     const Box box = box_of({plan(rim.from), plan(rim.to)});
     const auto patches_within = [&](float distance) {

@@ -20,7 +20,8 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
     const auto run_x = all(edge.run_x), run_y = all(edge.run_y);
     const auto per_length2 = all(1 / (edge.length * edge.length));
     const auto per_falloff = all(1 / edge.falloff);
-    const auto per_max2 = all(1 / (edge.max_falloff * edge.max_falloff));
+    // A bank runs straight for most of its reach, and is then brought down to the ground whatever it takes.
+    const auto straight = all(0.85F * edge.max_falloff), per_rest = all(1 / (0.15F * edge.max_falloff));
     const float toe = edge.falloff / 4;
 
     for (size_t v = 0; v < count; ++v) {
@@ -35,18 +36,27 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto distance = hn::Sqrt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)));
             const auto height = hn::Add(all(edge.height), hn::Mul(t, all(edge.rise)));
 
+            const auto offset = hn::Sub(height, load(patch.base));
+            auto open = one;
+            for (const KernelStop& stop : edge.stops) {
+                const auto past = hn::Add(hn::Add(hn::Mul(x, all(stop.per_x)), hn::Mul(y, all(stop.per_y))),
+                                          all(stop.at_start));
+                const auto is_stopped = hn::Gt(hn::Mul(offset, all(stop.sign)), zero);
+                open = hn::IfThenElse(is_stopped, hn::Min(open, hn::Max(hn::Sub(one, past), zero)), open);
+            }
+
             // Hold: the nearest edge wins, and of two as near, the lower.
             const auto nearest = load(patch.nearest), held = load(patch.held);
             const auto closer =
                 hn::Or(hn::Lt(distance, nearest), hn::And(hn::Eq(distance, nearest), hn::Lt(height, held)));
-            const auto holds = hn::And(closer, hn::Le(distance, all(edge.shoulder)));
+            const auto holds =
+                hn::And(hn::And(closer, hn::Gt(open, zero)), hn::Le(distance, all(edge.shoulder)));
             hn::Store(hn::IfThenElse(holds, distance, nearest), tag, &patch.nearest[i]);
             hn::Store(hn::IfThenElse(holds, height, held), tag, &patch.held[i]);
 
             // Blend: the gentler of an ease over the falloff and a bank at the limiting slope.
             const auto d = hn::Max(hn::Sub(distance, all(edge.shoulder)), tiny);
             const auto d2 = hn::Mul(d, d);
-            const auto offset = hn::Sub(height, load(patch.base));
             const auto a = hn::Max(hn::Abs(offset), tiny);
             const auto g = hn::IfThenElse(hn::Gt(offset, zero), all(edge.fill_slope), all(edge.cut_slope));
             const auto u = hn::Mul(d, per_falloff);
@@ -54,16 +64,19 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto ease = hn::IfThenElse(hn::Lt(u, one), hn::Mul(a, eased), a);
             const auto run =
                 hn::IfThenElse(hn::Lt(d, all(toe)), hn::Mul(d2, all(0.5F / toe)), hn::Sub(d, all(toe / 2)));
-            const auto room = hn::Sub(one, hn::Mul(d2, per_max2));
+            const auto late = hn::Mul(hn::Max(hn::Sub(d, straight), zero), per_rest);
+            const auto room = hn::Sub(one, hn::Mul(late, late));
             const auto bank = hn::Div(hn::Mul(g, run), hn::Max(room, all(1e-12F)));
             const auto lesser = hn::Min(ease, bank);
-            const auto k = hn::Max(hn::Min(hn::Mul(g, all(edge.falloff / 2)), lesser), all(1e-25F));
+            const auto widest = hn::Min(hn::Mul(g, all(edge.falloff / 2)),
+                                        hn::Mul(hn::Sub(all(edge.max_falloff), d), all(0.1F)));
+            const auto k = hn::Max(hn::Min(widest, lesser), all(1e-25F));
             const auto fillet = hn::Max(hn::Sub(k, hn::Abs(hn::Sub(ease, bank))), zero);
             // 1 - drop / a, with the two divisions folded into one.
             const auto k4 = hn::Mul(k, all(4));
             const auto left = hn::Add(hn::Mul(hn::Sub(a, lesser), k4), hn::Mul(fillet, fillet));
-            const auto s =
-                hn::IfThenElseZero(hn::Gt(room, zero), hn::Max(hn::Div(left, hn::Mul(a, k4)), zero));
+            const auto s = hn::IfThenElseZero(hn::Gt(room, zero),
+                                              hn::Mul(open, hn::Max(hn::Div(left, hn::Mul(a, k4)), zero)));
             const auto w = hn::Div(hn::Mul(s, all(edge.length)), d2);
             const auto beyond = hn::Sub(hn::Min(hn::Max(along, all(edge.first)), all(edge.last)), t);
             const auto carried = hn::Add(offset, hn::Mul(beyond, all(edge.rise)));

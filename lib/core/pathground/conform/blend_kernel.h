@@ -24,11 +24,19 @@ struct alignas(64) PatchPlaces {
     PatchValues x, y;
 };
 
+/// A line past which an edge's fill, or its cut, dies away.
+struct KernelStop {
+    /// A place's share of the way from the line to where nothing is left: x * per_x + y * per_y + at_start.
+    float per_x, per_y, at_start;
+    float sign;  ///< 1 stops a fill, and -1 a cut.
+};
+
 struct KernelEdge {
     float run_x, run_y, length;
     float height, rise;  ///< The held height at the start, and its change to the end.
     float first, last;   ///< The shares of its length between which the blend follows that rise.
     float shoulder, falloff, max_falloff, cut_slope, fill_slope;
+    std::span<const KernelStop> stops;
 };
 
 /// A patch, and where its first texel lies from the edge's start.

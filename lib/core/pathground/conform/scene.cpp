@@ -12,8 +12,25 @@ std::vector<const Footprint*> addresses(std::span<const Footprint> footprints) {
     return result;
 }
 
+double bank_slope_at(const Footprint& footprint, uint32_t vertex) {
+    return footprint.bank_slopes.empty() ? 0 : footprint.bank_slopes[vertex];
+}
+
+/// Adds to a hash what shapes the banks of a run of a rim, besides its own places.
+uint64_t hash_banks(const Footprint& footprint, std::span<const RimSide> rim, const Box& reached,
+                    uint64_t hash) {
+    for (const RimSide& side : rim)
+        hash = hash_of(std::array{bank_slope_at(footprint, side[0]), bank_slope_at(footprint, side[1])},
+                       hash_of(side.runs_on, hash));
+    for (const auto& [at, ahead, span] : footprint.abutments)
+        if (reached.grown(footprint.width).contains(at))
+            hash = hash_of(std::array{at, ahead, Vec2{static_cast<double>(span), footprint.width}}, hash);
+    return hash;
+}
+
 /// Cuts an edge into even pieces, and keeps those that touch `area`.
-void add_pieces(const RimEdge& edge, double piece_length, const Box& area, std::vector<RimEdge>& rim) {
+void add_pieces(const RimEdge& edge, double end_slope, double piece_length, const Box& area,
+                std::vector<RimEdge>& rim) {
     const auto inside = clip(plan(edge.from), plan(edge.to), area);
     const double span = distance(plan(edge.from), plan(edge.to));
     if (!inside || span < 1e-6) return;
@@ -23,7 +40,8 @@ void add_pieces(const RimEdge& edge, double piece_length, const Box& area, std::
         rim.push_back({mix(edge.from, edge.to, 1.0 * i / pieces),
                        mix(edge.from, edge.to, (i + 1.0) / pieces),
                        edge.footprint,
-                       {i > 0 || edge.runs_on[0], i + 1 < pieces || edge.runs_on[1]}});
+                       {i > 0 || edge.runs_on[0], i + 1 < pieces || edge.runs_on[1]},
+                       mix(edge.bank_slope, end_slope, (i + 0.5) / pieces)});
 }
 
 }  // namespace
@@ -66,7 +84,9 @@ std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
             for (const Vec3& p : points) box.add(plan(p));
             uint64_t seed =
                 is_rim ? style : hash_of(std::span(outline.sides).subspan(first, end - first), style);
-            for (uint32_t i = first; i < end && is_rim; ++i) seed = hash_of(outline.rim[i].runs_on, seed);
+            if (is_rim)
+                seed = hash_banks(footprint, std::span(outline.rim).subspan(first, end - first),
+                                  box.grown(margin), seed);
             if (box.grown(margin).overlaps(grid_.box()))
                 runs.push_back({{hash_of(points, seed), id, first, end - first, is_rim}, box.grown(margin)});
         }
@@ -109,8 +129,9 @@ std::vector<RimEdge> Scene::rim_near(const Box& area) const {
         const double piece_length = rim_piece_length(footprint.earthworks, grid_);
         for (const auto& [ends, runs_on] :
              std::span(outlines_[run.footprint].rim).subspan(run.first, run.count))
-            add_pieces({footprint.vertices[ends[0]], footprint.vertices[ends[1]], &footprint, runs_on},
-                       piece_length, within_reach, rim);
+            add_pieces({footprint.vertices[ends[0]], footprint.vertices[ends[1]], &footprint, runs_on,
+                        bank_slope_at(footprint, ends[0])},
+                       bank_slope_at(footprint, ends[1]), piece_length, within_reach, rim);
     }
     return rim;
 }

@@ -19,7 +19,10 @@ Box bounds(const Footprint& footprint) {
 }
 
 double held_shoulder(const Footprint& footprint, Vec2 cell) {
-    return std::max(footprint.earthworks.shoulder, std::min(length(cell), footprint.width));
+    constexpr double widest_path = 2, widest_hold = 15;
+    const bool is_driven = footprint.width > widest_path && footprint.tier != "trail";
+    const double most = is_driven ? std::max(footprint.width, widest_hold) : footprint.width;
+    return std::max(footprint.earthworks.shoulder, std::min(length(cell), most));
 }
 
 double reach(const Footprint& footprint, Vec2 cell) {
@@ -47,8 +50,14 @@ void require_sound(const Footprint& footprint) {
         require(is_vertex(a) && is_vertex(b) && is_vertex(c), "has a triangle that names no vertex of it");
     for (const auto& [a, b] : footprint.seams)
         require(is_vertex(a) && is_vertex(b), "has a seam that names no vertex of it");
-    require(footprint.along.empty() || 2 * footprint.along.size() == footprint.vertices.size(),
-            "needs one distance along it for each pair of vertices, or none");
+    for (const size_t count : {footprint.uv.size(), footprint.bank_slopes.size()})
+        require(count == 0 || count == footprint.vertices.size(),
+                "needs a uv and a bank slope for each vertex, or none");
+    for (const float slope : footprint.bank_slopes)
+        require(std::isfinite(slope), "has a bank slope that is not finite");
+    for (const Abutment& abutment : footprint.abutments)
+        require(is_finite(at_height(abutment.at, 0)) && std::abs(length(abutment.ahead) - 1) < 1e-6,
+                "has an abutment with no place, or no direction of length 1");
     require(is_length(works.shoulder) && is_length(works.falloff) && is_length(works.max_falloff) &&
                 footprint.width >= 0,
             "has a width, shoulder or falloff that is negative or past its limit");
@@ -61,6 +70,9 @@ uint64_t content_hash(const Footprint& footprint) {
     for (const std::string* text : {&footprint.name, &footprint.tier, &footprint.material})
         hash = hash_of(*text, hash);
     hash = hash_of(std::array{footprint.earthworks}, hash);
+    hash = hash_of(footprint.bank_slopes, hash);
+    for (const auto& [at, ahead, span] : footprint.abutments)
+        hash = hash_of(std::array{at, ahead, Vec2{static_cast<double>(span)}}, hash);
     return hash_of(footprint.seams, hash_of(footprint.triangles, hash_of(footprint.vertices, hash)));
 }
 

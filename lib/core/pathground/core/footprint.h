@@ -26,19 +26,30 @@ enum class Role : uint8_t {
     protect  ///< The ground under it never changes, whatever else lies there. Its heights mean nothing.
 };
 
+/// The line across a road at which it leaves the ground. No fill runs on past a bridge's, and no cut past a
+/// tunnel's.
+struct Abutment {
+    Vec2 at;
+    Vec2 ahead;  ///< The direction onto the span, of length 1.
+    Role span = Role::bridge;
+};
+
 /// A surface of flat triangles, in plan metres. Its outline is every side that one triangle alone uses.
 struct Footprint {
     std::string name, tier, material;
     Role role = Role::ground;
     Earthworks earthworks;
-    /// The road's width. Coarse cells widen the shoulder to a cell's diagonal, but never beyond this.
-    double width = 0;
+    double width = 0;  ///< The road's.
     std::vector<Vec3> vertices;
     std::vector<Triangle> triangles;
     /// Sides that are welded to another footprint, and so are no part of the outline.
     std::vector<std::array<uint32_t, 2>> seams;
-    /// For a strip, the metres along the road of each pair of vertices (left, then right). Else empty.
-    std::vector<float> along;
+    /// For a road, each vertex's metres to the left of the centre line, and along it. Else empty.
+    std::vector<std::array<float, 2>> uv;
+    /// For each vertex, the slope that a straight bank needs to meet the ground within its reach: positive
+    /// for a fill, negative for a cut, and 0 where the earthworks' own will do. It may be empty.
+    std::vector<float> bank_slopes;
+    std::vector<Abutment> abutments;
 
     /// Adds a triangle, turned anticlockwise; one with no area in plan is left out.
     void add_triangle(uint32_t a, uint32_t b, uint32_t c);
@@ -46,7 +57,8 @@ struct Footprint {
 
 Box bounds(const Footprint& footprint);
 
-/// The shoulder as it is held on cells of this size.
+/// The shoulder as it is held on cells of this size: a cell's diagonal, so that every cell under the road is
+/// held whole. But a trail's never passes its width, nor any other's the diagonal of a 10 m cell.
 double held_shoulder(const Footprint& footprint, Vec2 cell);
 
 /// How far from its triangles a footprint can change a texel.

@@ -73,6 +73,47 @@ void cut_through_holes(const GEOSGeometry* shape, std::vector<Ring>& pieces) {
     }
 }
 
+Geometry make_shape(const Region& region) {
+    if (region.size() == 1) return make_polygon(region[0]);
+    std::vector<GEOSGeometry*> parts;
+    for (const std::vector<Ring>& polygon : region) parts.push_back(make_polygon(polygon).release());
+    return Geometry(GEOSGeom_createCollection_r(geos(), GEOS_MULTIPOLYGON, parts.data(),
+                                                static_cast<unsigned>(parts.size())));
+}
+
+/// The polygons of a shape, less specks, and holes that are specks.
+Region region_of(const GEOSGeometry* shape) {
+    const auto is_speck = [](const Ring& ring) {
+        double twice_area = 0;
+        for (size_t i = 2; i < ring.size(); ++i)
+            twice_area += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
+        return std::abs(twice_area) < 1e-7;
+    };
+    Region region;
+    for (int i = 0; i < GEOSGetNumGeometries_r(geos(), shape); ++i) {
+        const GEOSGeometry* part = GEOSGetGeometryN_r(geos(), shape, i);
+        if (GEOSGeomTypeId_r(geos(), part) != GEOS_POLYGON) continue;
+        std::vector<Ring> rings{ring_of(GEOSGetExteriorRing_r(geos(), part))};
+        if (is_speck(rings[0])) continue;
+        for (int k = 0; k < GEOSGetNumInteriorRings_r(geos(), part); ++k)
+            rings.push_back(ring_of(GEOSGetInteriorRingN_r(geos(), part, k)));
+        std::erase_if(rings, is_speck);
+        region.push_back(std::move(rings));
+    }
+    return region;
+}
+
+/// Adds the triangles of a ring. False, if GEOS finds none.
+bool add_triangles(const Ring& ring, std::vector<std::array<Vec2, 3>>& triangles) {
+    const Geometry pieces(GEOSConstrainedDelaunayTriangulation_r(geos(), make_polygon({&ring, 1}).get()));
+    for (int i = 0; pieces && i < GEOSGetNumGeometries_r(geos(), pieces.get()); ++i) {
+        const Ring p = ring_of(GEOSGetExteriorRing_r(geos(), GEOSGetGeometryN_r(geos(), pieces.get(), i)));
+        const bool is_anticlockwise = cross(p[1] - p[0], p[2] - p[0]) >= 0;
+        triangles.push_back({p[0], p[is_anticlockwise ? 1 : 2], p[is_anticlockwise ? 2 : 1]});
+    }
+    return pieces != nullptr;
+}
+
 template <class Visit>
 void each_side(std::span<const Ring> rings, Visit&& visit) {
     for (const Ring& ring : rings)
@@ -95,20 +136,38 @@ std::vector<Ring> without_holes(std::span<const Ring> rings) {
 }
 
 std::optional<std::vector<Triangle>> triangulate(const Ring& ring) {
-    if (ring.size() < 3) return std::nullopt;
-    const Geometry polygon = make_polygon({&ring, 1});
-    if (!polygon || GEOSisValid_r(geos(), polygon.get()) != 1) return std::nullopt;
-    const Geometry pieces(GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()));
-    if (!pieces) return std::nullopt;
-
+    std::vector<std::array<Vec2, 3>> corners;
+    if (!is_valid_polygon({&ring, 1}) || !add_triangles(ring, corners)) return std::nullopt;
     std::map<Vec2, uint32_t> index;
     for (uint32_t i = 0; i < ring.size(); ++i) index.emplace(ring[i], i);
     std::vector<Triangle> triangles;
-    for (int i = 0; i < GEOSGetNumGeometries_r(geos(), pieces.get()); ++i) {
-        Ring p = ring_of(GEOSGetExteriorRing_r(geos(), GEOSGetGeometryN_r(geos(), pieces.get(), i)));
-        if (cross(p[1] - p[0], p[2] - p[0]) < 0) std::swap(p[1], p[2]);
-        triangles.push_back({index.at(p[0]), index.at(p[1]), index.at(p[2])});
+    for (const auto& [a, b, c] : corners) triangles.push_back({index.at(a), index.at(b), index.at(c)});
+    return triangles;
+}
+
+Region united(std::span<const Ring> rings) {
+    Region parts;
+    for (const Ring& ring : rings) parts.push_back({ring});
+    if (parts.size() <= 1) return parts;
+    // A buffer of nothing unites them all in one pass, where a union takes them two at a time.
+    const Geometry whole(GEOSBuffer_r(geos(), make_shape(parts).get(), 0, 1));
+    if (!whole)
+        fail("the roads' surfaces could not be united near {:.1f}, {:.1f}", rings[0][0].x, rings[0][0].y);
+    return region_of(whole.get());
+}
+
+std::optional<std::vector<std::array<Vec2, 3>>> triangles_outside(const Region& region,
+                                                                  std::span<const Region* const> others) {
+    Geometry left = make_shape(region);
+    for (const Region* other : others) {
+        if (!left || GEOSisEmpty_r(geos(), left.get()) == 1) break;
+        if (!other->empty()) left.reset(GEOSDifference_r(geos(), left.get(), make_shape(*other).get()));
     }
+    if (!left) return std::nullopt;
+    std::vector<std::array<Vec2, 3>> triangles;
+    for (const std::vector<Ring>& polygon : region_of(left.get()))
+        for (const Ring& ring : polygon.size() == 1 ? polygon : without_holes(polygon))
+            if (!add_triangles(ring, triangles)) return std::nullopt;
     return triangles;
 }
 

@@ -1,35 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
 #include "pathground/core/error.h"
-#include "pathground/core/grid.h"
-#include "pathground/core/storage.h"
+#include "pathground/core/site.h"
+#include "pathground/roads/centerline.h"
 #include "pathground/roads/network.h"
 
 namespace pathground {
-
-/// Gives the base ground's bilinear height at each place: unknown off the map and where there is no data.
-using GroundSampler = std::function<std::vector<double>(std::span<const Vec2> places)>;
-
-/// The ground that a network is designed for.
-struct Site {
-    Grid grid;
-    Storage storage;
-    double bed = 0.05;
-    GroundSampler sample;
-    /// If set, only the roads that can affect this area are designed. They come out as in the whole design.
-    std::optional<Box> focus;
-};
-
-/// A road's solved line, in the direction that it was drawn.
-struct Centerline {
-    std::string id, tier;
-    Role role = Role::ground;
-    std::vector<Vec3> points;
-    std::vector<double> widths, banks;
-};
 
 struct Design {
     std::vector<Footprint> footprints;

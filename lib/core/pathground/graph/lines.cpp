@@ -5,6 +5,7 @@
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
 #include "pathground/graph/spline.h"
+#include "pathground/roads/digest.h"
 
 namespace pathground {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/graph/graph.h"
 
 namespace pathground {
 

@@ -70,10 +70,12 @@ Graph cut_into_links(const std::vector<Line>& lines, const Meetings& meetings) {
             tidy_cuts(std::move(found[id]), meetings.along[id].back(), meetings.overshoots[id]);
         for (size_t i = 0; i + 1 < cuts.size(); ++i) {
             const std::array is_outer{i == 0, i + 2 == cuts.size()};
-            Link link{&line,
+            Link link{line.road,
+                      id,
                       stretch(line, meetings.along[id], cuts[i].along, cuts[i + 1].along),
                       {cuts[i].node, cuts[i + 1].node},
-                      {is_outer[0] && line.clipped[0], is_outer[1] && line.clipped[1]}};
+                      {is_outer[0] && line.clipped[0], is_outer[1] && line.clipped[1]},
+                      line.authored};
             for (const size_t end : {0U, 1U}) {
                 const std::optional<Vec2>& target = meetings.extensions[id][end];
                 if (!is_outer[end] || !target) continue;

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/graph/graph.h"
 
 namespace pathground {
-
-/// Ends this close together are one place.
-inline constexpr double end_tolerance = 0.5;
 
 /// A place on a line where it meets another line, or itself.
 struct Meeting {

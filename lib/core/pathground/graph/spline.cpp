@@ -1,6 +1,6 @@
 #include "pathground/graph/spline.h"
 
-#include "pathground/alignment/layout.h"
+#include "pathground/graph/graph.h"
 
 namespace pathground {
 namespace {

@@ -16,7 +16,8 @@ Footprint edge_footprint(const std::string& name, Vec3 from, Vec3 to, const Tier
     for (uint32_t i = 0; i <= pieces; ++i) {
         const Vec3 centre = mix(from, to, 1.0 * i / pieces);
         footprint.vertices.insert(footprint.vertices.end(), {centre + wing, centre - wing});
-        footprint.along.push_back(static_cast<float>(span * i / pieces));
+        for (const double across : {tier.width / 2, -tier.width / 2})
+            footprint.uv.push_back({static_cast<float>(across), static_cast<float>(span * i / pieces)});
         if (i == 0) continue;
         footprint.add_triangle(2 * i - 1, 2 * i + 1, 2 * i);
         footprint.add_triangle(2 * i - 1, 2 * i, 2 * i - 2);
@@ -28,7 +29,8 @@ Footprint disc_footprint(const std::string& name, Vec3 center, double radius, co
                          std::vector<double> ring) {
     const Junction junction{{name, "", "", tier}, plan(center), center.z, radius, std::move(ring)};
     require_sound(junction);
-    return footprint_of(round_platform(junction));
+    const Platform platform = round_platform(junction);
+    return footprint_of(platform, platform.height);
 }
 
 }  // namespace pathground

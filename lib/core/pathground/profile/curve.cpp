@@ -22,6 +22,18 @@ std::array<Sum, 2> end_grades(const Curve& curve, size_t interval) {
     return {at_start, Sum{first, {0, -after, after}}};
 }
 
+/// Adds evenly spaced knots up to `along`.
+void run_to(double along, int steps, Curve& curve) {
+    const double start = curve.knots.back();
+    for (int i = 1; i < steps; ++i) curve.knots.push_back(mix(start, along, 1.0 * i / steps));
+    curve.knots.push_back(along);
+}
+
+/// Whether a station is the first in a square of the lattice that knots this far apart are anchored to.
+bool is_anchor(const std::vector<Station>& stations, size_t i, double step) {
+    return square_of(stations[i].at, 16 * step) != square_of(stations[i - 1].at, 16 * step);
+}
+
 }  // namespace
 
 size_t Curve::interval_at(double along) const {
@@ -63,7 +75,7 @@ double smoothing_radius(const Tier& tier) {
     return std::clamp(12.5 * tier.smoothing / std::max(1 - tier.smoothing, 1e-3), 0.25, 2500.0);
 }
 
-Curve make_curve(const Alignment& alignment, double station_spacing) {
+Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, double station_spacing) {
     const std::vector<Station>& stations = alignment.stations;
     const double whole = std::max(stations.back().along, shortest);
     Curve curve{{0}, runs_straight(stations[0].tier())};
@@ -80,21 +92,43 @@ Curve make_curve(const Alignment& alignment, double station_spacing) {
         return std::min(std::max(smoothing_radius(station.tier()) / 1.6, station_spacing),
                         std::max(whole / 3, shortest));
     };
-    const auto run_to = [&](double along, double step) {
-        const double start = curve.knots.back();
-        const int steps = std::max(1, floor_int((along - start) / step + 0.501));
-        for (int i = 1; i <= steps; ++i) curve.knots.push_back(mix(start, along, 1.0 * i / steps));
+    bool is_after_break = false;
+    const auto run = [&](double along, double step, bool is_break) {
+        const double gap = along - curve.knots.back();
+        // It takes three intervals to get from one given height and grade to another.
+        const int least =
+            is_break && is_after_break ? std::min(3, floor_int(gap / (1.5 * station_spacing))) : 1;
+        run_to(along, std::max(least, floor_int(gap / step + 0.501)), curve);
+        is_after_break = is_break;
     };
+    auto next_break = breaks.begin();
     for (size_t i = 1; i < alignment.last(); ++i) {
-        const double step = spacing(stations[i - 1]);
-        const bool is_anchor =
-            square_of(stations[i].at, 16 * step) != square_of(stations[i - 1].at, 16 * step) ||
-            spacing(stations[i]) != step;
-        if (is_anchor && stations[i].along > curve.knots.back() + 0.9 * step &&
-            stations[i].along < whole - 0.9 * step)
-            run_to(stations[i].along, step);
+        while (next_break != breaks.end() && *next_break < i) ++next_break;
+        const bool is_break = next_break != breaks.end() && *next_break == i;
+        const double step = spacing(stations[i - 1]), along = stations[i].along;
+        const double room = is_break ? std::min(0.9 * step, 1.4 * station_spacing) : 0.9 * step;
+        const double limit = is_break || next_break == breaks.end() ? whole : stations[*next_break].along;
+        if ((is_break || is_anchor(stations, i, step) || spacing(stations[i]) != step) &&
+            along > curve.knots.back() + room && along < limit - room)
+            run(along, step, is_break);
     }
-    run_to(whole, spacing(stations.back()));
+    run(whole, spacing(stations.back()), next_break != breaks.end() && breaks.back() == alignment.last());
+    return curve;
+}
+
+Curve twist_curve(const Alignment& alignment, StationRange range) {
+    const std::vector<Station>& stations = alignment.stations;
+    Curve curve{{stations[range.first].along}};
+    const double end = std::max(stations[range.last].along, curve.knots[0] + shortest);
+    const auto spacing = [&](size_t i) { return std::clamp(3 * stations[i].half_width, 3.0, 12.0); };
+    const auto run = [&](double along, double step) {
+        run_to(along, floor_int((along - curve.knots.back()) / step + 0.501), curve);
+    };
+    for (size_t i = range.first + 1; i < range.last; ++i)
+        if (is_anchor(stations, i, 8) && stations[i].along > curve.knots.back() + 4 * spacing(i) &&
+            stations[i].along < end - 4 * spacing(i))
+            run(stations[i].along, spacing(i));
+    run(end, spacing(range.last));
     return curve;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/alignment/alignment.h"
 #include "pathground/solve/cost.h"
 
 namespace pathground {
@@ -9,7 +9,7 @@ namespace pathground {
 /// sags are the parabolas that roads are built with, or linear for a road that runs straight between
 /// junctions.
 struct Curve {
-    std::vector<double> knots;  ///< Rising, from 0 to the alignment's length.
+    std::vector<double> knots;  ///< Metres along the alignment, rising.
     bool is_linear = false;
     uint32_t first = 0;  ///< Its first unknown. It has one more than it has knots.
 
@@ -30,8 +30,11 @@ struct Curve {
 /// The distance over which a tier's `smoothing` spreads a bump to either side.
 double smoothing_radius(const Tier& tier);
 
-/// Places the knots. They are anchored where the alignment crosses a fixed lattice, so that an edit moves
-/// none far from itself.
-Curve make_curve(const Alignment& alignment, double station_spacing);
+/// The curve of an alignment's heights. It has a knot at each of the `breaks`, which are stations. Others are
+/// anchored where the alignment crosses a fixed lattice, so that an edit moves none far from itself.
+Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, double station_spacing);
+
+/// The curve of its twist over a range.
+Curve twist_curve(const Alignment& alignment, StationRange range);
 
 }  // namespace pathground

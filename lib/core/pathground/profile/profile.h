@@ -1,10 +1,22 @@
 #pragma once
 
-#include "pathground/alignment/layout.h"
+#include "pathground/profile/survey.h"
 
+/// The third stage of a design: every height.
 namespace pathground {
 
-/// Sets the centre heights of one stage's alignments, solving all that touch one another together.
-void solve_profiles(Layout& layout, const Site& site, int stage);
+/// An alignment's surface, by station. It is empty for one that is left out.
+struct Profile {
+    std::vector<double> height;  ///< At the centre.
+    std::vector<double> tilt;    ///< Rise toward the left edge, per metre.
+
+    bool empty() const { return height.empty(); }
+};
+
+/// The heights with the least cost, for each alignment. docs/design.md gives the objective.
+std::vector<Profile> solve_profiles(const Layout& layout, const Survey& survey, const Site& site);
+
+/// The height of a surface, continued flat beyond its edges and ends.
+double surface_height(const Alignment& alignment, const Profile& profile, const Place& place);
 
 }  // namespace pathground

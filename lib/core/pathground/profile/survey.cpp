@@ -1,96 +1,134 @@
 #include "pathground/profile/survey.h"
 
-#include <deque>
-
-#include "pathground/alignment/locate.h"
 #include "pathground/core/parallel.h"
+#include "pathground/profile/focus.h"
+#include "pathground/profile/guide.h"
 
 namespace pathground {
 namespace {
 
-/// Fills one of the stations' numbers between the known ones. Beyond them, `extend(station, last_known)`
-/// gives it. Returns false if none is known.
-template <class Extend>
-bool fill(std::vector<Station>& stations, double Station::*value, Extend&& extend) {
-    const auto is_known = [&](const Station& station) { return known(station.*value); };
-    const auto first = std::find_if(stations.begin(), stations.end(), is_known);
-    if (first == stations.end()) return false;
-    bridge_gaps(
-        stations, [&](size_t i) { return stations[i].along; },
-        [&](Station& s) -> double& { return s.*value; });
-    const auto last = std::find_if(stations.rbegin(), stations.rend(), is_known).base() - 1;
-    for (auto station = stations.begin(); station != stations.end(); ++station)
-        if (!is_known(*station)) (*station).*value = extend(*station, station < first ? *first : *last);
-    return true;
+size_t probe_count(const Alignment& alignment) {
+    return (alignment.last() + probe_stride - 1) / probe_stride + 1;
 }
 
-bool fill_guide(Alignment& alignment) {
-    return fill(alignment.stations, &Station::guide,
-                [](const Station&, const Station& end) { return end.guide; });
+/// Each station, and then the probes beside them.
+void write_places(const Alignment& alignment, Vec2* place) {
+    for (const Station& station : alignment.stations) *place++ = station.at;
+    for (size_t k = 0; k < probe_count(alignment); ++k) {
+        const Station& station = alignment.stations[std::min(k * probe_stride, alignment.last())];
+        for (const double side : {1.0, -1.0})
+            for (const double run : probe_runs(station.tier().earthworks))
+                *place++ = station.at + left_of(station.tangent) * (side * (station.reach() + run));
+    }
 }
 
-void guide_by_ground(Alignment& alignment) {
-    for (size_t i = 0; i <= alignment.last(); ++i)
-        if (is_at_grade(alignment, i) || i == 0 || i == alignment.last())
-            alignment.stations[i].guide = alignment.stations[i].ground;
-    fill_guide(alignment);
-    if (!alignment.authored) return;
-    // Past its last known height, an authored road keeps its distance from the ground.
-    fill(alignment.stations, &Station::height, [](const Station& station, const Station& end) {
-        return end.height + (known(end.guide) ? station.guide - end.guide : 0);
+/// A lattice of places on the platform, and its corners in case it is too thin for that.
+std::vector<Vec2> sounding_places(const Platform& platform) {
+    constexpr int steps = 24;
+    const Box box = bounds(platform);
+    std::vector<Vec2> places;
+    for (int row = 0; row < steps; ++row)
+        for (int col = 0; col < steps; ++col) {
+            const Vec2 p{mix(box.low.x, box.high.x, (col + 0.5) / steps),
+                         mix(box.low.y, box.high.y, (row + 0.5) / steps)};
+            if (encloses(platform.rings, p)) places.push_back(p);
+        }
+    return places.empty() ? platform.rings[0] : places;
+}
+
+/// The ground plus bed for each alignment, and then each platform. Nothing for what is out of focus.
+std::vector<std::vector<double>> read_ground(const Layout& layout, const Site& site,
+                                             const std::vector<bool>& wanted) {
+    const size_t count = layout.alignments.size();
+    std::vector<size_t> starts{0};
+    for (size_t id = 0; id < count; ++id) {
+        const Alignment& alignment = layout.alignments[id];
+        starts.push_back(starts.back() +
+                         (wanted[id] ? alignment.stations.size() + 4 * probe_count(alignment) : 0));
+    }
+    std::vector<Vec2> places(starts.back());
+    parallel_for(count, [&](size_t id) {
+        if (wanted[id]) write_places(layout.alignments[id], &places[starts[id]]);
     });
-    for (Station& station : alignment.stations) station.guide = station.height;
+    for (size_t id = 0; id < layout.platforms.size(); ++id) {
+        if (wanted[count + id] && !known(layout.platforms[id].height))
+            for (const Vec2 p : sounding_places(layout.platforms[id])) places.push_back(p);
+        starts.push_back(places.size());
+    }
+    const std::vector<double> base = site.sample(places);
+    return parallel_map(wanted.size(), [&](size_t id) {
+        std::vector<double> heights(base.data() + starts[id], base.data() + starts[id + 1]);
+        for (double& height : heights) height += lift(site);
+        return heights;
+    });
 }
 
-/// Alignments that lie wholly over no data take their guide from the roads that they join.
-void guide_by_neighbours(Layout& layout) {
-    const auto has_guide = [&](size_t id) { return known(layout.alignments[id].stations[0].guide); };
-    std::deque<size_t> ready;
-    for (size_t id = 0; id < layout.alignments.size(); ++id)
-        if (has_guide(id)) ready.push_back(id);
-    for (; !ready.empty(); ready.pop_front())
-        for (const Visit& visit : layout.alignments[ready.front()].visits)
-            for (const Passage& passage : layout.nodes[visit.node].passages) {
-                if (has_guide(passage.alignment)) continue;
-                Alignment& alignment = layout.alignments[passage.alignment];
-                for (const Visit& own : alignment.visits)
-                    for (const Passage& other : layout.nodes[own.node].passages)
-                        if (other.alignment != passage.alignment && has_guide(other.alignment))
-                            alignment.stations[own.station].guide =
-                                layout.alignments[other.alignment].stations[other.station].guide;
-                fill_guide(alignment);
-                ready.push_back(passage.alignment);
-            }
+double mean_of_known(const std::vector<double>& heights) {
+    double mean = 0, count = 0;
+    for (const double height : heights)
+        if (known(height)) mean += (height - mean) / ++count;
+    return count > 0 ? mean : unknown;
+}
+
+/// For each platform, the height of the authored road that comes nearest its centre, if one lies on it.
+std::vector<double> authored_levels(const Layout& layout, const std::vector<LongSection>& sections) {
+    std::vector<double> levels(layout.platforms.size(), unknown), nearest(levels.size(), infinity);
+    for (const auto& [id, platform, range] : layout.landings)
+        for (size_t i = range.first;
+             i <= range.last && layout.alignments[id].authored && !sections[id].empty(); ++i) {
+            const Vec2 at = layout.alignments[id].stations[i].at;
+            const double apart = distance(at, layout.platforms[platform].center);
+            if (apart >= nearest[platform] || distance_to_platform(layout.platforms[platform], at) > 0.5)
+                continue;
+            nearest[platform] = apart;
+            levels[platform] = sections[id].guide[i];
+        }
+    return levels;
 }
 
 }  // namespace
 
-void survey_ground(Layout& layout, const Site& site, std::vector<Warning>& warnings) {
-    std::vector<size_t> starts{0};
-    for (const Alignment& alignment : layout.alignments)
-        starts.push_back(starts.back() + (alignment.left_out ? 0 : alignment.stations.size()));
-    std::vector<Vec2> places(starts.back());
-    parallel_for(layout.alignments.size(), [&](size_t id) {
-        for (size_t i = starts[id]; i < starts[id + 1]; ++i)
-            places[i] = layout.alignments[id].stations[i - starts[id]].at;
+Survey survey_ground(const Layout& layout, const Site& site, std::vector<Warning>& warnings) {
+    const size_t count = layout.alignments.size();
+    const std::vector<bool> wanted = in_focus(layout, site);
+    std::vector<std::vector<double>> grounds = read_ground(layout, site, wanted);
+    Survey survey{std::vector<LongSection>(count)};
+    for (size_t id = count; id < grounds.size(); ++id) survey.levels.push_back(mean_of_known(grounds[id]));
+    grounds.resize(count);
+    parallel_for(count, [&](size_t id) {
+        std::vector<double>& heights = grounds[id];
+        const size_t stations = std::min(heights.size(), layout.alignments[id].stations.size());
+        const auto at = [&](size_t i) { return static_cast<float>(heights[i]); };
+        for (size_t i = stations; i < heights.size(); i += 4)
+            survey.sections[id].beside.push_back({{{at(i), at(i + 1)}, {at(i + 2), at(i + 3)}}});
+        heights.resize(stations);
+        heights.shrink_to_fit();
     });
-    const std::vector<double> ground = site.sample(places);
-    parallel_for(layout.alignments.size(), [&](size_t id) {
-        Alignment& alignment = layout.alignments[id];
-        if (alignment.left_out) return;
-        for (size_t i = 0; i <= alignment.last(); ++i)
-            alignment.stations[i].ground = ground[starts[id] + i] + lift(site);
-        guide_by_ground(alignment);
-    });
-    guide_by_neighbours(layout);
-    for (Alignment& alignment : layout.alignments) {
-        if (alignment.left_out || known(alignment.stations[0].guide)) continue;
-        alignment.left_out = true;
+
+    const auto warn = [&](const Part& part, Vec2 at) {
+        warnings.push_back(
+            {"no_ground", part.id, at,
+             "there is no ground under it, and it is left out; fill the map's voids, or give it heights"});
+    };
+    std::vector<std::vector<double>> guides = find_guides(layout, grounds);
+    for (size_t id = 0; id < count; ++id) {
+        survey.sections[id].ground = std::move(grounds[id]);
+        survey.sections[id].guide = std::move(guides[id]);
+        const Alignment& alignment = layout.alignments[id];
         const Station& middle = alignment.stations[alignment.last() / 2];
-        if (site.grid.box().contains(middle.at))
-            warnings.push_back(
-                {"no_ground", middle.road->id, middle.at, "there is no ground under it, and it is left out"});
+        if (wanted[id] && survey.sections[id].empty() && alignment.is_built &&
+            site.grid.box().contains(middle.at))
+            warn(*middle.road, middle.at);
     }
+    const std::vector<double> of_roads = authored_levels(layout, survey.sections);
+    for (size_t id = 0; id < layout.platforms.size(); ++id) {
+        const Platform& platform = layout.platforms[id];
+        if (!wanted[count + id]) continue;
+        for (const double level : {of_roads[id], platform.height})
+            if (known(level)) survey.levels[id] = level;
+        if (!known(survey.levels[id])) warn(*platform.part, platform.center);
+    }
+    return survey;
 }
 
 }  // namespace pathground

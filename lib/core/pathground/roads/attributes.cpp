@@ -12,6 +12,8 @@ namespace pathground {
 namespace {
 
 constexpr double lane_width = 3.5;
+/// One lane of two, and room to pass a stopped car.
+constexpr double one_way_share = 0.7;
 
 /// Mappers write lists and guesses, such as "2;3" and "~4", which plain JSON may not.
 bool is_vague(const Attributes& a, std::string_view text) {
@@ -71,6 +73,12 @@ std::optional<double> implied_width(const Attributes& a, const RoadClass& road_c
         if (is_usable(*lanes * lane_width)) return *lanes * std::min(lane_width, tier.width);
         a.reject("lanes", "a count of lanes");
     }
+    const std::string highway = highway_of(a.feature);
+    // These classes' widths are already those of one carriageway.
+    if (is_one_way(a.feature) && highway != "motorway" && !highway.ends_with("_link")) {
+        const double two_way = road_class.width > 0 ? road_class.width : tier.width;
+        return std::max(std::min(two_way, lane_width), one_way_share * two_way);
+    }
     return road_class.width > 0 ? std::optional(road_class.width) : std::nullopt;
 }
 
@@ -83,8 +91,8 @@ std::optional<Json> override_for(const Attributes& a, const std::string& key) {
                              a.settings.materials.contains(folded(as_text(*value)));
         return is_ours ? std::optional(*value) : std::nullopt;
     }
-    const bool is_length =
-        key == "shoulder" || key.ends_with("falloff") || key == "max_depth" || key == "headroom";
+    const bool is_length = key == "shoulder" || key.ends_with("falloff") || key == "max_depth" ||
+                           key == "headroom" || key == "max_offset";
     if (const auto number = number_in(a, *value, is_length ? std::optional(1.0) : std::nullopt))
         return Json(*number);
     a.reject(key, "a number");
@@ -169,6 +177,12 @@ std::optional<Classification> classify(const Attributes& attributes) {
 
     Tier tier = find_tier(attributes.settings, road_class.tier);
     const int rank = rank_of(attributes.settings, tier);
+    override_tier(tier, [&](const std::string& key) {
+        const auto found = road_class.numbers.find(key);
+        return found != road_class.numbers.end() ? std::optional<Json>(found->second) : std::nullopt;
+    });
+    if (!road_class.material.empty()) tier.material = road_class.material;
+    if (is_roundabout(feature)) tier.max_bank = 0;
     const auto width = implied_width(attributes, road_class, tier);
     tier.width = width.value_or(tier.width);
     const auto material = material_from_surface(feature.text("surface"));

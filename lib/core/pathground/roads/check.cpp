@@ -70,6 +70,8 @@ void require_sound(const Network& network) {
             fail("{}: {}", describe(network.roads[i]), error.what());
         }
     });
+    for (const Road& railway : network.railways)
+        within(describe(railway, "railway"), [&] { require_sound_road(railway); });
     for (const Junction& junction : network.junctions) require_sound(junction);
     for (const Area& area : network.areas) within(describe(area, "area"), [&] { require_sound_area(area); });
     for (const Mesh& mesh : network.meshes) within(mesh.source, [&] { require_sound(mesh.surface); });

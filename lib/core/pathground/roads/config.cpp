@@ -23,6 +23,8 @@ void each_number(SomeTier& tier, Visit&& visit) {
     visit("max_depth", tier.max_depth, 0, 100'000);
     visit("max_bank", tier.max_bank, 0, limits::bank);
     visit("headroom", tier.headroom, 0, 1000);
+    visit("speed", tier.speed, 0, 1000);
+    visit("max_offset", tier.max_offset, 0, limits::width);
 }
 
 const Json& require_object(const Json& value) {
@@ -70,29 +72,55 @@ void each_entry(const Json& config, const char* key,
     });
 }
 
+void override_from(const Json& values, Tier& tier) {
+    override_tier(tier, [&](const std::string& key) -> std::optional<Json> {
+        const Json* value = member(values, key);
+        return value != nullptr ? std::optional(*value) : std::nullopt;
+    });
+}
+
+std::map<std::string, double> numbers_of(const Tier& tier) {
+    std::map<std::string, double> numbers;
+    each_number(tier, [&](const char* key, double value, double, double) { numbers[key] = value; });
+    return numbers;
+}
+
 void read_tier(Settings& settings, const std::string& name, const Json& values) {
     if (values.is_null()) return;
     require_known_keys(require_object(values), tier_keys());
     Tier fresh;
     fresh.headroom = settings.headroom;
-    override_tier(settings.tiers.try_emplace(name, fresh).first->second,
-                  [&](const std::string& key) -> std::optional<Json> {
-                      const Json* value = member(values, key);
-                      return value != nullptr ? std::optional(*value) : std::nullopt;
-                  });
+    Tier& tier = settings.tiers.try_emplace(name, fresh).first->second;
+    const std::map<std::string, double> before = numbers_of(tier);
+    override_from(values, tier);
+    // What the user changes in a tier holds for all its roads, and not just those that no default class
+    // covers.
+    for (const auto& [key, value] : numbers_of(tier))
+        for (auto& entry : settings.classes)
+            if (entry.second.tier == name && known(value) && value != before.at(key))
+                entry.second.numbers.erase(key);
 }
 
 RoadClass read_class(const Settings& settings, RoadClass result, const Json& value) {
-    if (value.is_object()) {
-        require_known_keys(value, {"tier", "width"});
-        if (const Json* tier = member(value, "tier")) result.tier = folded(as_text(*tier));
-        if (const Json* width = member(value, "width"))
-            result.width = require_number(*width, "width", 0, limits::width);
-    } else {
+    if (!value.is_object()) {
         result = {value.is_null() || value == false ? "skip" : folded(as_text(value))};
+    } else if (const Json* tier = member(value, "tier");
+               tier != nullptr && folded(as_text(*tier)) != result.tier) {
+        result = {folded(as_text(*tier)), result.width};
     }
     if (result.tier == "skip") return {};
-    find_tier(settings, result.tier);
+    Tier given = find_tier(settings, result.tier);
+    if (!value.is_object()) return result;
+
+    std::vector<std::string> keys = tier_keys();
+    keys.emplace_back("tier");
+    require_known_keys(value, keys);
+    override_from(value, given);
+    for (const auto& [key, number] : numbers_of(given))
+        if (key != "width" && member(value, key) != nullptr) result.numbers[key] = number;
+    if (const Json* width = member(value, "width"))
+        result.width = require_number(*width, "width", 0, limits::width);
+    if (member(value, "material") != nullptr) result.material = given.material;
     return result;
 }
 
@@ -154,7 +182,8 @@ Settings settings_from_json(const Json& config) {
                [&](const auto& name, const Json& value) { read_tier(settings, name, value); });
     each_entry(config, "classes", [&](const auto& name, const Json& value) {
         RoadClass& entry = settings.classes[name];
-        entry = read_class(settings, {entry.tier.empty() ? "road" : entry.tier, entry.width}, value);
+        if (entry.tier.empty()) entry.tier = "road";
+        entry = read_class(settings, entry, value);
     });
     each_entry(config, "materials", [&](const auto& name, const Json& value) {
         if (!value.is_null()) settings.materials[material_name(name)] = parse_color(value);
@@ -171,7 +200,7 @@ Settings parse_settings(std::string_view json) {
 
 void require_sound(const Tier& tier) {
     each_number(tier, [](const char* key, double value, double lowest, double highest) {
-        if (!known(value) || value < lowest || value > highest)
+        if ((!known(value) && std::string_view(key) != "max_offset") || value < lowest || value > highest)
             fail("its {} is {}; give a number from {} to {}", key, value, lowest, highest);
     });
 }
@@ -185,9 +214,12 @@ std::string config_text(const Settings& settings) {
         if (entry.second.headroom == settings.headroom) tier.erase("headroom");
         tier["material"] = entry.second.material;
     }
-    for (const auto& [name, value] : settings.classes)
-        config["classes"][name] =
-            value.tier.empty() ? Ordered("skip") : Ordered{{"tier", value.tier}, {"width", value.width}};
+    for (const auto& [name, value] : settings.classes) {
+        Ordered& entry = config["classes"][name];
+        entry = value.tier.empty() ? Ordered("skip") : Ordered{{"tier", value.tier}, {"width", value.width}};
+        for (const auto& [key, number] : value.numbers) entry[key] = number;
+        if (!value.material.empty()) entry["material"] = value.material;
+    }
     for (const auto& [name, color] : settings.materials) config["materials"][name] = color_text(color);
     config["palette"] = Ordered::array();
     for (const PaletteStop& stop : settings.palette)

@@ -18,7 +18,7 @@ struct Numbers {
     }
     uint64_t hash(const Part& part) {
         const Tier& t = part.tier;
-        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom});
+        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom, t.speed, t.max_offset});
         return hash_of(values,
                        hash_of(std::array{t.earthworks}, hash_of(t.material, hash_of(part.tier_name))));
     }
@@ -32,7 +32,8 @@ std::string describe(const Part& part, std::string_view kind) {
 
 uint64_t content_hash(const Road& road) {
     Numbers numbers;
-    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * road.layer, 1.0 * road.rank});
+    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * road.layer, 1.0 * road.rank,
+                 static_cast<double>(road.traffic)});
     for (const RoadPoint& p : road.points)
         numbers.add({p.at.x, p.at.y, p.height, p.width, p.bank, p.wing.x, p.wing.y, p.wing.z});
     return numbers.hash(road);
@@ -54,8 +55,8 @@ std::vector<PartDigest> digest(const Network& network, Vec2 cell) {
     const auto add = [&](const Part& part, uint64_t hash, Vec2 at, const Box& box) {
         parts.push_back({part.id, hash, at, box.grown(reach(styled_as(part, Role::ground, infinity), cell))});
     };
-    for (const Road& road : network.roads) {
-        if (road.points.empty()) continue;
+    const auto add_road = [&](const Road& road) {
+        if (road.points.empty()) return;
         Box box;
         for (const RoadPoint& p : road.points)
             box.add(box_of({p.at}).grown(p.width > 0 ? p.width : road.tier.width));
@@ -63,7 +64,9 @@ std::vector<PartDigest> digest(const Network& network, Vec2 cell) {
         const Vec2 middle =
             mix(road.points[(road.points.size() - 1) / 2].at, road.points[road.points.size() / 2].at, 0.5);
         add(road, content_hash(road), middle, box.grown(swing));
-    }
+    };
+    for (const Road& road : network.roads) add_road(road);
+    for (const Road& railway : network.railways) add_road(railway);
     for (const Junction& junction : network.junctions) {
         Numbers numbers{junction.ring};
         numbers.add({junction.center.x, junction.center.y, junction.height, junction.radius});

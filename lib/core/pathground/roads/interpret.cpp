@@ -29,6 +29,22 @@ std::vector<RoadPoint> points_of_sections(const std::vector<Vec3>& ends) {
     return points;
 }
 
+int layer_of(const Attributes& a, Role role) {
+    return a.layer().value_or(role == Role::bridge ? 1 : role == Role::tunnel ? -1 : 0);
+}
+
+void add_railways(const Attributes& a, Network& network) {
+    constexpr double track_width = 4;
+    Road railway{{a.feature.id, a.file.name}};
+    railway.is_built = false;
+    railway.role = a.role();
+    railway.layer = layer_of(a, railway.role);
+    for (const auto& part : a.feature.parts) {
+        std::vector<RoadPoint>& points = network.railways.emplace_back(railway).points;
+        for (const Vec3& p : part) points.push_back({plan(p), unknown, track_width});
+    }
+}
+
 void add_roads(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
     const Feature& feature = a.feature;
     Road road{kind.part};
@@ -43,8 +59,11 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
     if (road.spline && road.has_sections)
         a.reject("spline", "points for it to run through, since sections stay as they are");
     road.spline = road.spline && !road.has_sections;
+    if (a.file.is_plain) a.flag("oneway");
+    if (is_one_way(feature) || highway_of(feature) == "motorway" || highway_of(feature) == "motorway_link")
+        road.traffic = is_drawn_backward(feature) ? Traffic::backward : Traffic::forward;
     road.role = a.role();
-    road.layer = a.layer().value_or(road.role == Role::bridge ? 1 : road.role == Role::tunnel ? -1 : 0);
+    road.layer = layer_of(a, road.role);
 
     size_t count = 0;
     for (const auto& part : feature.parts) count += part.size();
@@ -135,6 +154,7 @@ void add_feature(const Attributes& a, const Frame& frame, Network& network) {
     const auto kind = is_road || is_junction || is_area ? classify(a) : std::nullopt;
     if (!kind) {
         ++network.skipped;
+        if (is_railway(a.feature)) add_railways(a, network);
     } else if (is_road) {
         add_roads(a, *kind, frame, network);
     } else if (is_junction) {

@@ -22,6 +22,9 @@ struct Part {
     Tier tier;
 };
 
+/// Which way a road is driven, beside the way that it is drawn.
+enum class Traffic : int8_t { backward = -1, both_ways, forward };
+
 struct Road : Part {
     std::vector<RoadPoint> points;
     bool spline = false;
@@ -30,6 +33,8 @@ struct Road : Part {
     Role role = Role::ground;
     int layer = 0;
     int rank = 0;  ///< Lower ranks keep their line where roads meet.
+    Traffic traffic = Traffic::both_ways;
+    bool is_built = true;  ///< False for one of a network's `railways`.
 };
 
 /// A round junction, placed by hand.
@@ -60,6 +65,7 @@ struct Network {
     std::vector<Junction> junctions;
     std::vector<Area> areas;
     std::vector<Mesh> meshes;
+    std::vector<Road> railways;                    ///< They are not built, but bridges clear them.
     size_t default_tiers = 0, default_widths = 0;  ///< Roads that named none.
     size_t skipped = 0;                            ///< Features that are no road.
     size_t unread_values = 0;  ///< Tags and fields that are no value of their kind, and so override nothing.

@@ -41,4 +41,23 @@ bool is_no_ground_road(const Feature& feature) {
     return !is_span && location == "underground";
 }
 
+bool is_roundabout(const Feature& feature) {
+    const std::string junction = folded(feature.text("junction"));
+    return junction == "roundabout" || junction == "circular";
+}
+
+bool is_drawn_backward(const Feature& feature) { return trimmed(feature.text("oneway")) == "-1"; }
+
+bool is_one_way(const Feature& feature) {
+    return is_drawn_backward(feature) || as_flag(folded(feature.text("oneway"))).value_or(false);
+}
+
+bool is_railway(const Feature& feature) {
+    const std::string kind = folded(feature.text("railway"));
+    const auto tracks = {"rail", "light_rail", "narrow_gauge", "tram", "subway", "preserved", "funicular"};
+    return feature.shape == Feature::Shape::lines &&
+           std::find(tracks.begin(), tracks.end(), kind) != tracks.end() &&
+           !is_tunnel(folded(feature.text("tunnel"))).value_or(false);
+}
+
 }  // namespace pathground

@@ -13,4 +13,14 @@ std::string highway_of(const Feature& feature);
 /// Whether its tags make it something else than a road on the ground: a river, a ferry, a square, a corridor.
 bool is_no_ground_road(const Feature& feature);
 
+bool is_roundabout(const Feature& feature);
+
+/// Whether its tags say that it is driven one way only. It is then drawn that way, unless
+/// `is_drawn_backward`.
+bool is_one_way(const Feature& feature);
+bool is_drawn_backward(const Feature& feature);
+
+/// Whether it is a track that trains run on, in the open.
+bool is_railway(const Feature& feature);
+
 }  // namespace pathground

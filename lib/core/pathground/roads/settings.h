@@ -18,12 +18,18 @@ struct Tier {
     double max_bank = 3;
     double headroom = 5;
     std::string material = "asphalt";
+    double speed = 50;  ///< In km/h. It sets the radius of crests and sags, and the bank.
+    double max_offset =
+        unknown;  ///< How far a rounded corner may stray from its line. Unknown: half the width.
 };
 
 /// What a value of OpenStreetMap's `highway` tag, or of --tier-field, stands for.
 struct RoadClass {
     std::string tier;  ///< Empty: such lines are not built.
     double width = 0;  ///< 0: the tier's.
+    /// Other settings in place of the tier's, by their keys.
+    std::map<std::string, double> numbers;
+    std::string material;
 };
 
 using Color = std::array<uint8_t, 3>;

@@ -56,6 +56,19 @@ void substitute(const Run& run, const std::vector<Row>& rows, const Eigen::Vecto
 
 }  // namespace
 
+void ChainMatrix::merge_links(size_t first) {
+    const auto ends = [](const Link& link) { return std::pair(link.first, link.second); };
+    std::stable_sort(links.begin() + static_cast<ptrdiff_t>(first), links.end(),
+                     [&](const Link& a, const Link& b) { return ends(a) < ends(b); });
+    size_t kept = first;
+    for (size_t i = first; i < links.size(); ++i)
+        if (kept > first && ends(links[kept - 1]) == ends(links[i]))
+            links[kept - 1].value += links[i].value;
+        else
+            links[kept++] = links[i];
+    links.resize(kept);
+}
+
 Values ChainMatrix::times(const Values& x) const {
     Values product(x.size());
     const auto couple = [&](size_t a, size_t b, double value) {

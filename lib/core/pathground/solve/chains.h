@@ -33,6 +33,9 @@ struct ChainMatrix {
         for (uint32_t i = 0; i < apart; ++i) runs_on[first + i] = 1;
     }
 
+    /// Makes one link of those that repeat, among the links from `first` on.
+    void merge_links(size_t first);
+
     Values times(const Values& x) const;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "pathground/solve/chains.h"
 
 namespace pathground {
@@ -9,6 +11,10 @@ struct Sum {
     uint32_t first = 0;
     std::array<double, 3> weights{};
 
+    bool empty() const { return weights == std::array<double, 3>{}; }
+    Sum times(double factor) const {
+        return {first, {weights[0] * factor, weights[1] * factor, weights[2] * factor}};
+    }
     double of(const Values& x) const {
         return weights[0] * x[first] + weights[1] * x[first + 1] + weights[2] * x[first + 2];
     }
@@ -22,7 +28,7 @@ struct Term {
     double stiffness = 0;
     Sum minus;  ///< Often nothing.
 
-    bool has_minus() const { return minus.weights != std::array<double, 3>{}; }
+    bool has_minus() const { return !minus.empty(); }
     double of(const Values& x) const { return plus.of(x) - minus.of(x); }
     double excess(double value) const { return value - std::clamp(value, low, high); }
 };
@@ -36,6 +42,8 @@ struct Quadratic {
 
     /// Adds a spring on the term's sum, which is stretched by `stretch` before the move.
     void add(const Term& term, double stiffness, double stretch);
+    /// The same for a spring on the total of several sums.
+    void add(std::span<const Sum> sums, double stiffness, double stretch);
 };
 
 /// A sum of terms, as the cost of a move from some start. It is convex, and quadratic piece by piece.

@@ -25,15 +25,14 @@ Values solve_alone(Cost cost, bool from_afar) {
 
 }  // namespace
 
-Values least_cost(Cost cost, bool is_close, int most_rounds) {
+Values least_cost(Cost cost, int most_rounds) {
     Newton newton(cost);
-    std::vector<const Term*> changing = newton.step(is_close ? 1 : 0);
+    std::vector<const Term*> changing = newton.step(0);
     for (int round = 0; round < most_rounds && !changing.empty(); ++round) {
         const std::vector<Neighbourhood> parts = neighbourhoods(cost, changing, 10 + 3 * round);
         Values step(newton.moved().size());
         parallel_for(parts.size(), [&](size_t id) {
-            const Values own =
-                solve_alone(cost_within(cost, newton.moved(), parts[id]), round == 0 && !is_close);
+            const Values own = solve_alone(cost_within(cost, newton.moved(), parts[id]), round == 0);
             for (size_t i = 0; i < parts[id].unknowns.size(); ++i) step[parts[id].unknowns[i]] = own[i];
         });
         newton.move(step);

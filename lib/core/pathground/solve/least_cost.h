@@ -4,9 +4,8 @@
 
 namespace pathground {
 
-/// The move with the least cost. The cost's targets must be positive definite. If its start `is_close`, the
-/// limits that bind there are the first guess; else none are.
+/// The move with the least cost. The cost's targets must be positive definite.
 /// It fails if the equations break down, or if the limits that bind are not found in `most_rounds`.
-Values least_cost(Cost cost, bool is_close, int most_rounds = 200);
+Values least_cost(Cost cost, int most_rounds = 200);
 
 }  // namespace pathground

@@ -97,16 +97,14 @@ std::vector<std::vector<Vec3>> smooth_normals(std::span<const Footprint> footpri
 /// Whole repeats are dropped from the start, to keep the floats small.
 Vec2 uv_of(const Footprint& footprint, size_t vertex, const Space& space) {
     const double per_metre = 1 / std::max(footprint.width, 0.1);
-    if (footprint.along.empty()) {
+    if (footprint.uv.empty()) {
         const Vec3 first = space.point(footprint.vertices[0]) * per_metre,
                    p = space.point(footprint.vertices[vertex]) * per_metre;
         return {p.x - std::floor(first.x), p.z - std::floor(first.z)};
     }
-    const size_t pair = vertex / 2;
-    const double share = std::min(
-        1.0, length(plan(footprint.vertices[2 * pair] - footprint.vertices[2 * pair + 1])) * per_metre);
-    return {0.5 + ((vertex % 2 == 0) == space.turns_over() ? share : -share) / 2,
-            footprint.along[pair] * per_metre - std::floor(footprint.along[0] * per_metre)};
+    const auto [across, along] = footprint.uv[vertex];
+    return {0.5 + (space.turns_over() ? across : -across) * per_metre,
+            along * per_metre - std::floor(footprint.uv[0][1] * per_metre)};
 }
 
 struct Primitive {

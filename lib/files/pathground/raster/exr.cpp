@@ -104,6 +104,15 @@ std::optional<Samples> as_halves(const Samples& floats) {
     return halves;
 }
 
+/// OpenEXR 3.1's own `erase` leaks what it takes out.
+Imf::Header without(const Imf::Header& header, std::initializer_list<std::string_view> names) {
+    Imf::Header rest;
+    for (auto entry = header.begin(); entry != header.end(); ++entry)
+        if (std::find(names.begin(), names.end(), entry.name()) == names.end())
+            rest.insert(entry.name(), entry.attribute());
+    return rest;
+}
+
 class ExrReader : public Reader {
 public:
     ExrReader(Path path, const FileFacts& file)
@@ -161,13 +170,12 @@ public:
                        [&](Imf::InputFile& input) { take_from(input, header, height_names, others); });
         if (auto halves = is_half_ ? as_halves(heights_) : std::nullopt) heights_ = std::move(*halves);
         choose_precision(header, others);
-        header.erase(bake_attribute);
+        header = without(header, {bake_attribute, "tiles", "type", "chunkCount"});
         if (!bake_.empty()) header.insert(bake_attribute, Imf::StringAttribute(bake_));
         if (header.compression() > Imf::PIZ_COMPRESSION)
             header.compression() = Imf::ZIP_COMPRESSION;  // The rest lose bits.
         header.zipCompressionLevel() = 1;
         header.lineOrder() = Imf::INCREASING_Y;
-        for (const char* tiling : {"tiles", "type", "chunkCount"}) header.erase(tiling);
 
         Imf::FrameBuffer buffer;
         for (const std::string& name : height_names) {
@@ -216,7 +224,7 @@ private:
             if (halves) samples = std::move(*halves);
             if (!keeps_halves) widened.push_back(name);
         }
-        header.erase(halves_attribute);
+        header = without(header, {halves_attribute});
         if (!widened.empty()) header.insert(halves_attribute, Imf::StringVectorAttribute(widened));
     }
 

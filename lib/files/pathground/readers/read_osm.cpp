@@ -142,8 +142,8 @@ private:
     bool may_be_built(const OsmWay& way) const {
         return std::any_of(way.tags.begin(), way.tags.end(), [&](const auto& tag) {
             const std::string key = folded(tag.first);
-            return key == "highway" || key == "tier" || key == "pad" || key == "protect" ||
-                   key == tier_field_;
+            return key == "highway" || key == "railway" || key == "tier" || key == "pad" ||
+                   key == "protect" || key == tier_field_;
         });
     }
 

@@ -1,5 +1,6 @@
-#include "pathground/alignment/alignments.h"
+#include "pathground/alignment/routes.h"
 
+#include "pathground/core/hash.h"
 #include "pathground/core/parallel.h"
 #include "pathground/graph/lines.h"
 
@@ -25,11 +26,11 @@ Vec2 direction_of(const Graph& graph, size_t arm) {
 }
 
 bool can_join(const Graph& graph, size_t a, size_t b) {
-    const Line &first = *graph.links[a / 2].line, &second = *graph.links[b / 2].line;
+    const Link &first = graph.links[a / 2], &second = graph.links[b / 2];
     const RoadPoint p = point_from(graph, a, 0), q = turned_round(point_from(graph, b, 0));
-    const auto kind = [](const Line& line) {
-        return std::tuple(line.authored, line.road->rank, line.road->has_sections,
-                          runs_straight(line.road->tier));
+    const auto kind = [](const Link& link) {
+        return std::tuple(link.authored, link.road->rank, link.road->has_sections,
+                          runs_straight(link.road->tier));
     };
     const auto differ = [](double x, double y, double tolerance) { return std::abs(x - y) > tolerance; };
     // What was authored is never bent to make it join.
@@ -48,9 +49,10 @@ void pair_arms(const Graph& graph, const std::vector<size_t>& arms, std::vector<
     for (size_t i = 0; i < arms.size(); ++i)
         for (size_t k = i + 1; k < arms.size(); ++k) {
             const size_t a = arms[i], b = arms[k];
-            const Line* line = graph.links[a / 2].line;
+            const Link& link = graph.links[a / 2];
             // An authored road keeps its own corners, junction or no junction.
-            const bool is_own = line->authored && a % 2 == 1 && b == a + 1 && graph.links[b / 2].line == line;
+            const bool is_own =
+                link.authored && a % 2 == 1 && b == a + 1 && graph.links[b / 2].line == link.line;
             const double straightness = is_own ? 2 : -dot(directions[i], directions[k]);
             if (straightness < least_straightness || !can_join(graph, a, b)) continue;
             const double narrowing = std::abs(point_from(graph, a, 0).width - point_from(graph, b, 0).width);
@@ -77,37 +79,35 @@ bool runs_backward(const Graph& graph, const std::vector<size_t>& chain, bool cl
 }
 
 /// Starts a loop in the middle of a long leg far from its junctions, where a seam disturbs nothing.
-void move_seam(Alignment& alignment) {
-    const size_t count = alignment.legs.size();
+void move_seam(Route& route) {
+    const size_t count = route.legs.size();
     std::vector<double> along{0};
-    for (const Leg& leg : alignment.legs) along.push_back(along.back() + distance(leg.from.at, leg.to.at));
+    for (const Leg& leg : route.legs) along.push_back(along.back() + distance(leg.from.at, leg.to.at));
     std::pair<double, Vec2> best{-1, {}};
-    size_t seam = 0, next_visit = 0;
+    size_t seam = 0, next_stop = 0;
     for (size_t i = 0; i < count; ++i) {
-        const std::vector<Visit>& visits = alignment.visits;
-        while (next_visit < visits.size() && visits[next_visit].vertex <= i) ++next_visit;
+        const std::vector<Stop>& stops = route.stops;
+        while (next_stop < stops.size() && stops[next_stop].vertex <= i) ++next_stop;
         double room = along[i + 1] - along[i];
-        if (!visits.empty()) {
+        if (!stops.empty()) {
             const double middle = (along[i] + along[i + 1]) / 2;
-            const double behind = next_visit > 0 ? along[visits[next_visit - 1].vertex]
-                                                 : along[visits.back().vertex] - along.back();
-            const double ahead = next_visit < visits.size() ? along[visits[next_visit].vertex]
-                                                            : along[visits[0].vertex] + along.back();
+            const double behind = next_stop > 0 ? along[stops[next_stop - 1].vertex]
+                                                : along[stops.back().vertex] - along.back();
+            const double ahead = next_stop < stops.size() ? along[stops[next_stop].vertex]
+                                                          : along[stops[0].vertex] + along.back();
             room += std::min({middle - behind, ahead - middle, 100.0});
         }
-        if (const std::pair score(std::round(room * 100), alignment.legs[i].from.at); score > best) {
+        if (const std::pair score(std::round(room * 100), route.legs[i].from.at); score > best) {
             best = score;
             seam = i;
         }
     }
-    std::rotate(alignment.legs.begin(), alignment.legs.begin() + static_cast<ptrdiff_t>(seam),
-                alignment.legs.end());
-    Leg closing = alignment.legs.front();
-    closing.to = alignment.legs.front().from = mix_points(closing.from, closing.to, 0.5);
-    alignment.legs.push_back(closing);
-    for (Visit& visit : alignment.visits) visit.vertex = (visit.vertex + count - seam - 1) % count + 1;
-    std::sort(alignment.visits.begin(), alignment.visits.end(),
-              [](auto a, auto b) { return a.vertex < b.vertex; });
+    std::rotate(route.legs.begin(), route.legs.begin() + static_cast<ptrdiff_t>(seam), route.legs.end());
+    Leg closing = route.legs.front();
+    closing.to = route.legs.front().from = mix_points(closing.from, closing.to, 0.5);
+    route.legs.push_back(closing);
+    for (Stop& stop : route.stops) stop.vertex = (stop.vertex + count - seam - 1) % count + 1;
+    std::sort(route.stops.begin(), route.stops.end(), [](auto a, auto b) { return a.vertex < b.vertex; });
 }
 
 void close_joint(Leg& before, Leg& after) {
@@ -115,46 +115,47 @@ void close_joint(Leg& before, Leg& after) {
     before.to.height = after.from.height = std::fmin(before.to.height, after.from.height);
 }
 
-Alignment build_alignment(const Graph& graph, const std::vector<std::vector<size_t>>& arms_at,
-                          const std::vector<size_t>& partner, std::vector<size_t> chain, bool closed) {
+Route build_route(const Graph& graph, const std::vector<std::vector<size_t>>& arms_at,
+                  const std::vector<size_t>& partner, std::vector<size_t> chain, bool closed) {
     if (runs_backward(graph, chain, closed)) {
         std::reverse(chain.begin(), chain.end());
         for (size_t& arm : chain) arm ^= 1U;
     }
-    Alignment alignment;
-    const Line& line = *graph.links[chain[0] / 2].line;
-    alignment.closed = closed;
-    alignment.authored = line.authored;
-    alignment.stage = line.authored ? authored_stage : line.road->rank;
-    const auto visit = [&](size_t arm) {
+    Route route;
+    const Link& opening = graph.links[chain[0] / 2];
+    route.closed = closed;
+    route.authored = opening.authored;
+    route.rank = opening.authored || !opening.road->is_built ? fixed_rank : opening.road->rank;
+    route.is_built = opening.road->is_built;
+    const auto stop = [&](size_t arm) {
         const size_t node = graph.links[arm / 2].node[arm % 2];
         if (node != none && arms_at[node].size() > (partner[arm] == none ? 1 : 2))
-            alignment.visits.push_back({node, alignment.legs.size()});
+            route.stops.push_back({node, route.legs.size()});
     };
     for (const size_t arm : chain) {
         const Link& link = graph.links[arm / 2];
-        const size_t first = alignment.legs.size();
-        visit(arm);
+        const size_t first = route.legs.size();
+        stop(arm);
         for (size_t i = 1; i < link.points.size(); ++i)
-            alignment.legs.push_back(
-                {point_from(graph, arm, i - 1), point_from(graph, arm, i), link.line->road, arm % 2 == 1});
-        if (first > 0) close_joint(alignment.legs[first - 1], alignment.legs[first]);
+            route.legs.push_back(
+                {point_from(graph, arm, i - 1), point_from(graph, arm, i), link.road, arm % 2 == 1});
+        if (first > 0) close_joint(route.legs[first - 1], route.legs[first]);
     }
     if (closed) {
-        close_joint(alignment.legs.back(), alignment.legs.front());
-        move_seam(alignment);
-        return alignment;
+        close_joint(route.legs.back(), route.legs.front());
+        move_seam(route);
+        return route;
     }
     const size_t tail = chain.back() ^ 1U;
-    visit(tail);
-    alignment.clipped = {graph.links[chain[0] / 2].clipped[chain[0] % 2],
-                         graph.links[tail / 2].clipped[tail % 2]};
-    return alignment;
+    stop(tail);
+    route.clipped = {graph.links[chain[0] / 2].clipped[chain[0] % 2],
+                     graph.links[tail / 2].clipped[tail % 2]};
+    return route;
 }
 
 }  // namespace
 
-std::vector<Alignment> join_alignments(const Graph& graph) {
+std::vector<Route> join_routes(const Graph& graph) {
     const size_t arm_count = 2 * graph.links.size();
     std::vector<std::vector<size_t>> arms_at(graph.nodes);
     for (size_t arm = 0; arm < arm_count; ++arm)
@@ -175,32 +176,21 @@ std::vector<Alignment> join_alignments(const Graph& graph) {
             }
             chains.emplace_back(std::move(chain), closed);
         }
-    std::vector<Alignment> alignments = parallel_map(chains.size(), [&](size_t i) {
-        return build_alignment(graph, arms_at, partner, std::move(chains[i].first), chains[i].second);
+    std::vector<Route> routes = parallel_map(chains.size(), [&](size_t i) {
+        Route route = build_route(graph, arms_at, partner, std::move(chains[i].first), chains[i].second);
+        const Leg &first = route.legs.front(), &last = route.legs.back();
+        route.id =
+            hash_of(std::array{first.from.at, last.to.at}, hash_of(first.road->id, hash_of(last.road->id)));
+        return route;
     });
-    const auto standing = [](const Alignment& alignment) {
-        const Leg& first = alignment.legs.front();
-        return std::tuple(alignment.stage, first.road->rank, -first.from.width, first.from.at,
-                          alignment.legs.back().to.at);
+    const auto standing = [](const Route& route) {
+        const Leg& first = route.legs.front();
+        return std::tuple(route.is_built, route.rank, first.road->rank, -first.from.width, first.from.at,
+                          route.legs.back().to.at, route.id);
     };
-    std::stable_sort(alignments.begin(), alignments.end(),
+    std::stable_sort(routes.begin(), routes.end(),
                      [&](const auto& a, const auto& b) { return standing(a) < standing(b); });
-    return alignments;
-}
-
-std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t count) {
-    std::vector<Node> nodes(count);
-    for (size_t id = 0; id < alignments.size(); ++id)
-        for (const Visit& visit : alignments[id].visits)
-            nodes[visit.node].passages.push_back({id, visit.station});
-    const auto standing = [&](const Passage& passage) {
-        const Alignment& alignment = alignments[passage.alignment];
-        return std::pair(alignment.stage, passage.station == 0 || passage.station == alignment.last());
-    };
-    for (Node& node : nodes)
-        std::stable_sort(node.passages.begin(), node.passages.end(),
-                         [&](auto a, auto b) { return standing(a) < standing(b); });
-    return nodes;
+    return routes;
 }
 
 }  // namespace pathground

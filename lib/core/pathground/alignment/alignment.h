@@ -1,0 +1,88 @@
+#pragma once
+
+#include "pathground/alignment/direction.h"
+#include "pathground/graph/graph.h"
+
+namespace pathground {
+
+/// The rank of roads whose heights are given. They come before every tier.
+inline constexpr int fixed_rank = -1;
+
+enum Side : uint8_t { left, right };
+
+/// A cross-section in plan. Several share one place and one `along` where they fan round a corner.
+struct Station {
+    Vec2 at, tangent;
+    std::array<Vec2, 2> edge;  ///< By Side.
+    double along = 0;
+    double half_width = 0;
+    double height = unknown;  ///< Of the centre, if it was authored.
+    double bank = unknown;    ///< Rise toward the left edge, per metre, before any junction tilts it.
+    /// These three are of the segment that starts here.
+    const Road* road = nullptr;
+    Role role = Role::ground;
+    bool reversed = false;
+
+    const Tier& tier() const { return road->tier; }
+    double reach() const { return half_width + road->tier.earthworks.shoulder; }
+};
+
+/// Stations whose inner edges meet in one point, on a bend too tight for the road's width.
+struct Fold {
+    Side side;
+    size_t first, last;
+    /// The point's share of the way to the station before the first, and after the last.
+    double before, after;
+};
+
+/// An alignment's passage through a node.
+struct Visit {
+    size_t node;
+    size_t station;
+};
+
+/// What holds for the whole of a road.
+struct Traits {
+    /// A hash of its ends and their roads' names. An edit elsewhere, or between its ends, leaves it the same.
+    uint64_t id = 0;
+    /// Ranks are solved in rising order, so a later one never moves an earlier one.
+    int rank = 0;
+    bool authored = false, closed = false;
+    bool is_built = true;  ///< A railway is only there to be cleared.
+    std::array<bool, 2> clipped{};
+};
+
+/// A whole road in plan: lines joined end to end through junctions, however they were split into features.
+struct Alignment : Traits {
+    std::vector<Station> stations;
+    std::vector<Visit> visits;  ///< In order.
+    std::vector<Fold> folds;
+
+    size_t last() const { return stations.size() - 1; }
+    bool is_end(size_t station) const { return !closed && (station == 0 || station == last()); }
+};
+
+struct Passage {
+    size_t alignment, station;
+};
+
+/// A place where roads meet. The first passage is that of the through road, or else of the senior one.
+struct Node {
+    std::vector<Passage> passages;
+};
+
+/// Consecutive stations, with both ends.
+struct StationRange {
+    size_t first = 0, last = 0;
+};
+
+/// The most that stations lie apart.
+inline double station_spacing(const Grid& grid) { return std::clamp(length(grid.cell) / 12, 2.0, 8.0); }
+
+/// A square of a fixed lattice. What is anchored to one is not moved by an edit elsewhere.
+using Square = std::pair<int, int>;
+inline Square square_of(Vec2 p, double side) { return {floor_int(p.x / side), floor_int(p.y / side)}; }
+
+inline bool runs_straight(const Tier& tier) { return tier.smoothing >= 0.995; }
+
+}  // namespace pathground

@@ -1,0 +1,126 @@
+#include "pathground/alignment/layout.h"
+
+#include "pathground/alignment/banking.h"
+#include "pathground/alignment/locate.h"
+#include "pathground/alignment/rounding.h"
+#include "pathground/alignment/stations.h"
+#include "pathground/alignment/thinning.h"
+#include "pathground/core/box_index.h"
+#include "pathground/core/parallel.h"
+
+namespace pathground {
+namespace {
+
+std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t count) {
+    std::vector<Node> nodes(count);
+    for (size_t id = 0; id < alignments.size(); ++id)
+        for (const Visit& visit : alignments[id].visits)
+            nodes[visit.node].passages.push_back({id, visit.station});
+    const auto standing = [&](const Passage& passage) {
+        const Alignment& alignment = alignments[passage.alignment];
+        return std::pair(alignment.rank, alignment.is_end(passage.station));
+    };
+    for (Node& node : nodes)
+        std::stable_sort(node.passages.begin(), node.passages.end(),
+                         [&](auto a, auto b) { return standing(a) < standing(b); });
+    return nodes;
+}
+
+/// Where only their layers say that two roads pass, the upper becomes a bridge there, or the lower a tunnel.
+std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
+                                          const std::vector<Overlap>& overlaps) {
+    struct Span {
+        size_t alignment;
+        StationRange stations;
+        Role role;
+    };
+    std::vector<Span> spans;
+    for (const Overlap& overlap : overlaps) {
+        if (!is_overpass(overlap)) continue;
+        const auto [upper, lower] = upper_and_lower(overlap, overlap.touches[overlap.touches.size() / 2]);
+        const Station &over = alignments[upper.alignment].stations[upper.station],
+                      &under = alignments[lower.alignment].stations[lower.station];
+        if (over.role != Role::ground || under.role != Role::ground) continue;
+        const bool is_bridge = over.road->layer > 0;
+        const size_t id = is_bridge ? upper.alignment : lower.alignment;
+        const bool is_own = (overlap.relation == Relation::over) == is_bridge;
+        const Station& passed = is_bridge ? under : over;
+        const double margin = is_own ? passed.tier().earthworks.shoulder + 1 : passed.reach() + 1;
+        spans.push_back({id,
+                         widened(alignments[id], is_own ? own_range(overlap) : other_range(overlap), margin),
+                         is_bridge ? Role::bridge : Role::tunnel});
+    }
+    for (const auto& [id, range, role] : spans) {
+        std::vector<Station>& stations = alignments[id].stations;
+        for (size_t i = range.first; i < range.last && !alignments[id].authored; ++i)
+            if (stations[i].role == Role::ground) stations[i].role = role;
+        stations.back().role = stations[stations.size() - 2].role;
+    }
+    return alignments;
+}
+
+std::vector<Landing> find_landings(const std::vector<Alignment>& alignments,
+                                   const std::vector<Platform>& platforms) {
+    if (platforms.empty()) return {};
+    std::vector<Box> boxes;
+    for (const Platform& platform : platforms)
+        boxes.push_back(bounds(platform).grown(platform.part->tier.earthworks.shoulder));
+    const BoxIndex index(std::move(boxes), 128);
+    return parallel_concat(alignments.size(), [&](size_t id) {
+        std::vector<Landing> landings;
+        for (size_t i = 0; i <= alignments[id].last() && alignments[id].is_built; ++i) {
+            const Station& station = alignments[id].stations[i];
+            for (const size_t platform : index.find(box_of({station.at}).grown(station.reach()))) {
+                const double reach = station.reach() + platforms[platform].part->tier.earthworks.shoulder;
+                if (station.role != Role::ground ||
+                    distance_to_platform(platforms[platform], station.at) >= reach)
+                    continue;
+                const auto open =
+                    std::find_if(landings.rbegin(), landings.rend(), [&](const Landing& landing) {
+                        return landing.platform == platform && landing.stations.last + 1 == i;
+                    });
+                if (open != landings.rend())
+                    open->stations.last = i;
+                else
+                    landings.push_back({id, platform, {i, i}});
+            }
+        }
+        return landings;
+    });
+}
+
+std::vector<std::vector<StationRange>> shared_ranges(const Layout& layout) {
+    std::vector<std::vector<StationRange>> shared(layout.alignments.size());
+    for (const Overlap& overlap : layout.overlaps) {
+        if (overlap.relation != Relation::weld) continue;
+        const auto [own, other] = welded_ranges(layout.alignments, overlap);
+        shared[overlap.own].push_back(own);
+        shared[overlap.other].push_back(other);
+    }
+    for (const Landing& landing : layout.landings)
+        shared[landing.alignment].push_back(
+            widened(layout.alignments[landing.alignment], landing.stations, 1));
+    for (std::vector<StationRange>& ranges : shared) ranges = merged(std::move(ranges));
+    return shared;
+}
+
+}  // namespace
+
+Layout lay_out(Graph graph, std::vector<Platform> platforms, const Grid& grid) {
+    std::vector<Route> routes = join_routes(graph);
+    graph.links = {};
+    const double spacing = station_spacing(grid);
+    std::vector<Alignment> alignments = parallel_map(routes.size(), [&](size_t i) {
+        return banked(lay_stations(rounded(thinned(std::move(routes[i]), spacing)), spacing));
+    });
+    Layout layout;
+    layout.nodes = gather_nodes(alignments, graph.nodes);
+    layout.overlaps = find_overlaps(alignments, layout.nodes);
+    layout.alignments = with_implied_spans(std::move(alignments), layout.overlaps);
+    layout.landings = find_landings(layout.alignments, platforms);
+    layout.platforms = std::move(platforms);
+    layout.shared = shared_ranges(layout);
+    return layout;
+}
+
+}  // namespace pathground

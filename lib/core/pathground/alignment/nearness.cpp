@@ -1,0 +1,210 @@
+#include "pathground/alignment/nearness.h"
+
+#include "pathground/core/box_index.h"
+#include "pathground/core/parallel.h"
+
+namespace pathground {
+namespace {
+
+/// Metres between the edges of twin carriageways, up to which they share a height.
+constexpr double widest_median = 12;
+constexpr size_t chunk_size = 8;
+
+/// A short run of an alignment's segments.
+struct Chunk {
+    size_t alignment, first, end;
+};
+
+struct Chunks {
+    std::vector<Chunk> all;
+    std::vector<size_t> starts{0};  // Each alignment's first.
+    BoxIndex index;
+};
+
+/// How far from its centre line a station may be tied to another's.
+double tie_reach(const Station& station) {
+    return std::max(station.reach(),
+                    station.road->traffic != Traffic::both_ways ? station.half_width + widest_median / 2 : 0);
+}
+
+Chunks chunks_of(const std::vector<Alignment>& alignments) {
+    Chunks chunks;
+    for (size_t id = 0; id < alignments.size(); ++id) {
+        const size_t last = alignments[id].last();
+        for (size_t first = 0; first < last; first += chunk_size)
+            chunks.all.push_back({id, first, std::min(first + chunk_size, last)});
+        chunks.starts.push_back(chunks.all.size());
+    }
+    const auto box_round = [&](size_t id) {
+        const Chunk& chunk = chunks.all[id];
+        Box box;
+        for (size_t i = chunk.first; i <= chunk.end; ++i) {
+            const Station& station = alignments[chunk.alignment].stations[i];
+            box.add(box_of({station.at}).grown(tie_reach(station) + 0.1));
+        }
+        return box;
+    };
+    chunks.index = BoxIndex(parallel_map(chunks.all.size(), box_round), 48);
+    return chunks;
+}
+
+using Quad = std::array<Vec2, 4>;
+
+Quad quad_of(const Alignment& alignment, size_t segment) {
+    const Station &from = alignment.stations[segment], &to = alignment.stations[segment + 1];
+    return {from.edge[right], to.edge[right], to.edge[left], from.edge[left]};
+}
+
+/// Whether a line along one of `a`'s sides parts the two by over `gap` metres.
+bool is_parted_by_side(const Quad& a, const Quad& b, double gap) {
+    for (size_t k = 0; k < 4; ++k) {
+        const Vec2 side = a[(k + 1) % 4] - a[k];
+        const auto out = [&](const Quad& quad) {
+            return std::minmax(
+                {cross(quad[0], side), cross(quad[1], side), cross(quad[2], side), cross(quad[3], side)});
+        };
+        const double apart = out(b).first - out(a).second;
+        if (apart > std::min(gap, 0.0) * 1000 && apart > gap * length(side) && side != Vec2{}) return true;
+    }
+    return false;
+}
+
+/// 1 where all traffic runs along the alignment, -1 where it runs against it, and else 0.
+int traffic_of(const Station& station) {
+    return static_cast<int>(station.road->traffic) * (station.reversed ? -1 : 1);
+}
+
+bool runs_beside(const Station& own, const Station& other, double apart) {
+    const double parallel = dot(own.tangent, other.tangent);
+    if (std::abs(parallel) < std::cos(radians(30)) || own.road->layer != other.road->layer ||
+        own.role != other.role)
+        return false;
+    if (traffic_of(own) == 0 || traffic_of(other) == 0) return apart < own.reach() + other.reach();
+    // Two one-way roads that run the same way are a road and its ramp, which has somewhere else to get to.
+    const bool is_twin = parallel * traffic_of(own) * traffic_of(other) < 0;
+    return is_twin && apart < (own.road->rank == other.road->rank ? tie_reach(own) + tie_reach(other)
+                                                                  : own.reach() + other.reach());
+}
+
+struct Hit {
+    size_t alignment;
+    Relation relation;
+    Touch touch;
+    double apart;
+};
+
+/// What a segment has to do with a chunk of a senior road.
+std::optional<Hit> hit_of(const std::vector<Alignment>& alignments, size_t id, size_t segment,
+                          const Chunk& chunk) {
+    const Alignment &own = alignments[id], &other = alignments[chunk.alignment];
+    const bool is_itself = chunk.alignment == id;
+    const Station &from = own.stations[segment], &to = own.stations[segment + 1];
+    const Vec2 middle = mix(from.at, to.at, 0.5);
+    const double extent = std::max(from.half_width, to.half_width) + (to.along - from.along) / 2;
+    // A road touches itself all along, so there it must really overlap.
+    const double gap = is_itself ? -0.02 : 0.05;
+
+    std::optional<Hit> hit;
+    size_t nearest = none;
+    double least = infinity;
+    for (size_t k = chunk.first; k < chunk.end && (!is_itself || k + 2 < segment); ++k) {
+        const Station &start = other.stations[k], &end = other.stations[k + 1];
+        const double apart = distance_to_segment(start.at, end.at, middle);
+        if (apart < least) nearest = k;
+        least = std::min(least, apart);
+        if (apart > extent + 1.05 * std::max(start.half_width, end.half_width) + gap ||
+            (hit && apart >= hit->apart))
+            continue;
+        const Quad a = quad_of(own, segment), b = quad_of(other, k);
+        if (!is_parted_by_side(a, b, gap) && !is_parted_by_side(b, a, gap))
+            hit = {chunk.alignment,
+                   Relation::weld,
+                   {static_cast<uint32_t>(segment), static_cast<uint32_t>(k)},
+                   apart};
+    }
+    if (hit || is_itself || !other.is_built || own.authored ||
+        !runs_beside(from, other.stations[nearest], least))
+        return hit;
+    return Hit{chunk.alignment,
+               Relation::tie,
+               {static_cast<uint32_t>(segment), static_cast<uint32_t>(nearest)},
+               least};
+}
+
+/// Roads that end on one another may not quite touch.
+void add_hits_at_nodes(const std::vector<Alignment>& alignments, const std::vector<Node>& nodes, size_t id,
+                       std::vector<Hit>& hits) {
+    const auto segment = [&](const Passage& passage) {
+        return static_cast<uint32_t>(std::min(passage.station, alignments[passage.alignment].last() - 1));
+    };
+    for (const Visit& visit : alignments[id].visits)
+        for (const Passage& passage : nodes[visit.node].passages)
+            if (std::pair(passage.alignment, passage.station) < std::pair(id, visit.station))
+                hits.push_back(
+                    {passage.alignment, Relation::weld, {segment({id, visit.station}), segment(passage)}, 0});
+}
+
+/// Strings hits together where they follow on along both roads.
+std::vector<Overlap> stretches_of(const std::vector<Alignment>& alignments, size_t id,
+                                  std::vector<Hit> hits) {
+    const auto key = [](const Hit& hit) {
+        return std::tuple(hit.alignment, hit.touch.own, hit.relation, hit.apart, hit.touch.other);
+    };
+    std::sort(hits.begin(), hits.end(), [&](const Hit& a, const Hit& b) { return key(a) < key(b); });
+    std::vector<Overlap> stretches;
+    std::vector<size_t> open;
+    for (const Hit& hit : hits) {
+        std::erase_if(open, [&](size_t i) {
+            return stretches[i].other != hit.alignment || stretches[i].touches.back().own + 1 < hit.touch.own;
+        });
+        const std::vector<Station>& beside = alignments[hit.alignment].stations;
+        const double jump =
+            2 * (tie_reach(alignments[id].stations[hit.touch.own]) + tie_reach(beside[hit.touch.other])) + 16;
+        const auto is_near = [&](size_t i) {
+            return std::abs(beside[stretches[i].touches.back().other].along - beside[hit.touch.other].along) <
+                   jump;
+        };
+        const auto has_it = [&](size_t i) {
+            return is_near(i) && stretches[i].touches.back().own == hit.touch.own;
+        };
+        if (std::any_of(open.begin(), open.end(), has_it)) continue;
+        auto found = std::find_if(open.begin(), open.end(), [&](size_t i) {
+            return is_near(i) && stretches[i].relation == hit.relation;
+        });
+        if (found == open.end()) {
+            found = open.insert(open.end(), stretches.size());
+            stretches.push_back({id, hit.alignment, hit.relation});
+        }
+        stretches[*found].touches.push_back(hit.touch);
+    }
+    return stretches;
+}
+
+bool is_nearly_straight(const Alignment& alignment, size_t first, size_t last) {
+    return std::all_of(&alignment.stations[first], &alignment.stations[last], [&](const Station& station) {
+        return dot(station.tangent, alignment.stations[last].tangent) > 0.7;
+    });
+}
+
+}  // namespace
+
+std::vector<std::vector<Overlap>> find_near_stretches(const std::vector<Alignment>& alignments,
+                                                      const std::vector<Node>& nodes) {
+    const Chunks chunks = chunks_of(alignments);
+    return parallel_map(alignments.size(), [&](size_t id) {
+        std::vector<Hit> hits;
+        for (size_t own = chunks.starts[id]; own < chunks.starts[id + 1] && alignments[id].is_built; ++own)
+            chunks.index.each(chunks.index[own], [&](size_t other) {
+                const Chunk &chunk = chunks.all[own], &beside = chunks.all[other];
+                if (other > own || (beside.alignment == id && own - other <= 4 &&
+                                    is_nearly_straight(alignments[id], beside.first, chunk.end)))
+                    return;
+                for (size_t segment = chunk.first; segment < chunk.end; ++segment)
+                    if (const auto hit = hit_of(alignments, id, segment, beside)) hits.push_back(*hit);
+            });
+        add_hits_at_nodes(alignments, nodes, id, hits);
+        return stretches_of(alignments, id, std::move(hits));
+    });
+}
+
+}  // namespace pathground

@@ -1,0 +1,68 @@
+#include "pathground/graph/graph.h"
+
+#include <map>
+
+#include "pathground/graph/lines.h"
+#include "pathground/graph/links.h"
+
+namespace pathground {
+namespace {
+
+/// Whether `copy` keeps to the line of `link`, which has the same two nodes.
+bool retraces(const Link& copy, const Link& link) {
+    const bool is_reversed = distance(copy.points.front().at, link.points.front().at) >
+                             distance(copy.points.front().at, link.points.back().at);
+    size_t segment = 0;
+    for (size_t i = 0; i < copy.points.size(); ++i) {
+        const RoadPoint& point = copy.points[is_reversed ? copy.points.size() - 1 - i : i];
+        const auto is_on = [&](const RoadPoint& a, const RoadPoint& b) {
+            const RoadPoint beside = mix_points(a, b, nearest_share(a.at, b.at, point.at));
+            return distance(beside.at, point.at) <= end_tolerance &&
+                   !(std::abs(beside.height - point.height) > end_tolerance);
+        };
+        while (!is_on(link.points[segment], link.points[segment + 1]))
+            if (++segment + 1 == link.points.size()) return false;
+    }
+    return true;
+}
+
+/// Of the links that draw one stretch, keeps the one that has heights, or else ranks highest, or is widest.
+std::vector<Link> drawn_once(std::vector<Link> links) {
+    std::map<std::tuple<size_t, size_t, int, Role>, std::vector<size_t>> by_ends;
+    for (size_t id = 0; id < links.size(); ++id) {
+        const auto [low, high] = std::minmax(links[id].node[0], links[id].node[1]);
+        if (high != none && !links[id].road->has_sections)
+            by_ends[{low, high, links[id].road->layer, links[id].road->role}].push_back(id);
+    }
+    const auto standing = [&](size_t id) {
+        return std::tuple(!links[id].authored, links[id].road->rank, -links[id].points[0].width, id);
+    };
+    for (auto& [ends, ids] : by_ends) {
+        std::sort(ids.begin(), ids.end(), [&](size_t a, size_t b) { return standing(a) < standing(b); });
+        for (auto id = ids.begin(); id != ids.end(); ++id) {
+            Link& copy = links[*id];
+            const auto is_original = [&](size_t other) {
+                return !copy.authored && !links[other].points.empty() && retraces(copy, links[other]) &&
+                       retraces(links[other], copy);
+            };
+            if (std::any_of(ids.begin(), id, is_original)) copy.points.clear();
+        }
+    }
+    std::erase_if(links, [](const Link& link) { return link.points.empty(); });
+    return links;
+}
+
+}  // namespace
+
+Graph build_graph(const Network& network, const Site& site, std::vector<Warning>& warnings) {
+    const std::vector<Line> lines = prepare_lines(network.roads, site, warnings);
+    Graph graph = cut_into_links(lines, find_meetings(lines));
+    graph.links = drawn_once(std::move(graph.links));
+
+    std::vector<Warning> of_railways;  // Nothing is built for them, so nobody need hear of their faults.
+    for (Line& line : prepare_lines(network.railways, site, of_railways))
+        graph.links.push_back({line.road, none, std::move(line.points), {none, none}, line.clipped});
+    return graph;
+}
+
+}  // namespace pathground

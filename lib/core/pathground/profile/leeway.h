@@ -1,0 +1,27 @@
+#pragma once
+
+#include "pathground/profile/survey.h"
+
+namespace pathground {
+
+/// How far above and below its guide a road must go to pass others, by station. Empty where that is nowhere.
+/// An approach may take that much, whatever its `max_depth`.
+struct Leeway {
+    std::vector<double> up, down;
+
+    double above(size_t station) const { return up.empty() ? 0 : up[station]; }
+    double below(size_t station) const { return down.empty() ? 0 : down[station]; }
+};
+
+/// An estimate from the guides alone, for each alignment.
+std::vector<Leeway> estimate_leeway(const Layout& layout, const Survey& survey);
+
+/// Lets each need fade with distance, as the road returns to its guide at about half its steepest grade.
+void spread_along(const Alignment& alignment, std::vector<double>& needs);
+
+/// The `headroom` of whichever of two passing roads is the span.
+inline double headroom_between(const Station& upper, const Station& lower) {
+    return (upper.role != Role::ground || lower.role == Role::ground ? upper : lower).tier().headroom;
+}
+
+}  // namespace pathground

@@ -1,0 +1,117 @@
+#include "pathground/profile/problem.h"
+
+#include "pathground/core/groups.h"
+#include "pathground/core/parallel.h"
+
+namespace pathground {
+namespace {
+
+/// A road twists into a junction over this many of its half widths.
+constexpr double twist_run = 5;
+
+/// The stations at which a road comes onto a surface that it cannot move, and leaves it. It needs knots
+/// there.
+std::vector<size_t> breaks_of(const Givens& givens, const Member& member) {
+    std::vector<size_t> breaks;
+    for (const Overlap* overlap : member.overlaps)
+        if (overlap->relation == Relation::weld && !givens.finished[overlap->other].empty())
+            breaks.insert(breaks.end(), {own_range(*overlap).first, own_range(*overlap).last});
+    for (const Landing* landing : member.landings)
+        breaks.insert(breaks.end(), {landing->stations.first, landing->stations.last});
+    std::sort(breaks.begin(), breaks.end());
+    return breaks;
+}
+
+std::vector<Curve> twists_of(const Alignment& alignment, std::vector<StationRange> welded) {
+    if (runs_straight(alignment.stations[0].tier())) return {};
+    for (StationRange& range : welded)
+        range = widened(alignment, range, twist_run * alignment.stations[range.first].half_width);
+    std::vector<Curve> twists;
+    for (const StationRange range : merged(std::move(welded)))
+        twists.push_back(twist_curve(alignment, range));
+    return twists;
+}
+
+/// For each alignment of the rank, the stretches on which it is welded to a surface that has a say in its
+/// tilt.
+std::vector<std::vector<StationRange>> welded_stretches(const Layout& layout, int rank) {
+    std::vector<std::vector<StationRange>> welded(layout.alignments.size());
+    for (const Overlap& overlap : layout.overlaps) {
+        if (overlap.relation != Relation::weld || layout.alignments[overlap.own].rank != rank) continue;
+        welded[overlap.own].push_back(own_range(overlap));
+        if (layout.alignments[overlap.other].rank == rank)
+            welded[overlap.other].push_back(other_range(overlap));
+    }
+    for (const Landing& landing : layout.landings) welded[landing.alignment].push_back(landing.stations);
+    return welded;
+}
+
+void number_unknowns(const Givens& givens, Problem& problem) {
+    for (Member& member : problem.members) {
+        const Alignment& alignment = givens.layout.alignments[member.alignment];
+        member.height.first = static_cast<uint32_t>(problem.start.size());
+        for (size_t k = 0; k < member.height.unknowns(); ++k)
+            problem.start.push_back(value_at(givens.survey.sections[member.alignment].guide,
+                                             place_along(alignment, member.height.place_of(k))));
+        for (Curve& twist : member.twists) {
+            twist.first = static_cast<uint32_t>(problem.start.size());
+            problem.start.resize(twist.first + twist.unknowns());
+        }
+    }
+}
+
+}  // namespace
+
+const Member* Problem::member_for(size_t alignment) const {
+    const auto found = std::partition_point(
+        members.begin(), members.end(), [&](const Member& member) { return member.alignment < alignment; });
+    return found != members.end() && found->alignment == alignment ? &*found : nullptr;
+}
+
+Sum twist_at(const Member& member, double along, double across) {
+    const auto twist = std::partition_point(member.twists.begin(), member.twists.end(),
+                                            [&](const Curve& curve) { return curve.knots.back() < along; });
+    if (twist == member.twists.end() || along < twist->knots.front()) return {};
+    return twist->height(along).times(across / twist_base);
+}
+
+std::vector<Problem> problems_of(const Givens& givens, int rank) {
+    const Layout& layout = givens.layout;
+    const size_t count = layout.alignments.size();
+    const auto is_left_out = [&](size_t id) { return givens.survey.sections[id].empty(); };
+    const auto is_member = [&](size_t id) { return layout.alignments[id].rank == rank && !is_left_out(id); };
+    std::vector<Member> members(count);
+    Groups groups(count);
+    for (const Overlap& overlap : layout.overlaps) {
+        if (is_left_out(overlap.own) || is_left_out(overlap.other)) continue;
+        if (is_member(overlap.own) && is_member(overlap.other)) groups.join(overlap.own, overlap.other);
+        if (is_member(overlap.own))
+            members[overlap.own].overlaps.push_back(&overlap);
+        else if (is_member(overlap.other) && is_overpass(overlap))
+            members[overlap.other].overlaps.push_back(&overlap);
+    }
+    for (const Landing& landing : layout.landings)
+        if (known(givens.survey.levels[landing.platform]))
+            members[landing.alignment].landings.push_back(&landing);
+
+    std::vector<std::vector<StationRange>> welded = welded_stretches(layout, rank);
+    parallel_for(count, [&](size_t id) {
+        if (!is_member(id)) return;
+        members[id].alignment = id;
+        members[id].height = height_curve(layout.alignments[id], breaks_of(givens, members[id]),
+                                          station_spacing(givens.site.grid));
+        members[id].twists = twists_of(layout.alignments[id], std::move(welded[id]));
+    });
+    std::vector<Problem> problems;
+    std::vector<size_t> problem_of(count);
+    for (size_t id = 0; id < count; ++id) {
+        if (!is_member(id)) continue;
+        problem_of[id] = groups.of(id) == id ? problems.size() : problem_of[groups.of(id)];
+        if (groups.of(id) == id) problems.emplace_back();
+        problems[problem_of[id]].members.push_back(std::move(members[id]));
+    }
+    parallel_for(problems.size(), [&](size_t i) { number_unknowns(givens, problems[i]); });
+    return problems;
+}
+
+}  // namespace pathground

@@ -1,0 +1,181 @@
+#include "pathground/surface/pieces.h"
+
+#include "pathground/core/parallel.h"
+#include "pathground/surface/aprons.h"
+
+namespace pathground {
+namespace {
+
+std::vector<Piece> pieces_of(const Layout& layout, const Corridor& corridor, size_t id) {
+    const std::vector<Station>& stations = layout.alignments[id].stations;
+    std::vector<Piece> pieces;
+    auto shared = layout.shared[id].begin();
+    for (size_t i = 0; i + 1 < corridor.sections.size(); ++i) {
+        const size_t at = corridor.sections[i].station;
+        while (shared != layout.shared[id].end() && shared->last <= at) ++shared;
+        const bool is_shared = shared != layout.shared[id].end() && shared->first <= at;
+        const auto starts_anew = [&] {
+            const Station& start = stations[corridor.sections[pieces.back().first].station];
+            // Long pieces would make the polygons slow, and carry an edit along.
+            const bool is_long = stations[at].along - start.along > corridor_square / 2 &&
+                                 square_of(stations[at].at, corridor_square) !=
+                                     square_of(stations[at - 1].at, corridor_square);
+            return is_shared != pieces.back().is_shared || stations[at].road != start.road ||
+                   stations[at].role != start.role || (is_shared && is_long);
+        };
+        if (pieces.empty() || starts_anew()) pieces.push_back({id, i, i, is_shared});
+        pieces.back().last = i + 1;
+        for (const size_t k : {at, corridor.sections[i + 1].station})
+            for (const Vec2 corner : stations[k].edge) pieces.back().box.add(corner);
+    }
+    return pieces;
+}
+
+struct Pieces {
+    const Layout& layout;
+    const std::vector<Corridor>& corridors;
+    std::vector<Piece> all;
+    std::vector<size_t> starts{0};  // Each alignment's first, and then the first platform's.
+
+    size_t station_of(const Piece& piece, size_t section) const {
+        return corridors[piece.alignment].sections[section].station;
+    }
+
+    /// The piece that holds a segment, or the last one.
+    size_t at(size_t alignment, size_t segment) const {
+        const Piece* found = std::partition_point(
+            &all[starts[alignment]], &all[starts[alignment + 1] - 1],
+            [&](const Piece& piece) { return station_of(piece, piece.last) <= segment; });
+        return static_cast<size_t>(found - all.data());
+    }
+
+    bool is_built(size_t alignment) const { return starts[alignment] < starts[alignment + 1]; }
+
+    void join(size_t a, size_t b) {
+        if (a == b || !all[a].box.grown(0.01).overlaps(all[b].box)) return;
+        all[a].neighbours.push_back(b);
+        all[b].neighbours.push_back(a);
+    }
+};
+
+/// Platforms and authored roads come first. Then by rank, and within one a through road before an arm.
+void give_standings(Pieces& pieces) {
+    for (size_t id = 0; id < pieces.starts.back(); ++id) {
+        Piece& piece = pieces.all[id];
+        const Alignment& alignment = pieces.layout.alignments[piece.alignment];
+        if (alignment.authored || !piece.is_shared || alignment.stations[0].road->has_sections) continue;
+        const std::vector<StationRange>& shared = pieces.layout.shared[piece.alignment];
+        const bool is_arm =
+            !alignment.closed &&
+            ((shared.front().first == 0 && pieces.station_of(piece, piece.first) < shared.front().last &&
+              alignment.stations[pieces.station_of(piece, piece.first)].along < corridor_square) ||
+             (shared.back().last == alignment.last() &&
+              pieces.station_of(piece, piece.last) > shared.back().first &&
+              alignment.stations.back().along -
+                      alignment.stations[pieces.station_of(piece, piece.last)].along <
+                  corridor_square));
+        piece.standing = (2 * static_cast<uint64_t>(alignment.rank) + (is_arm ? 2 : 1)) << 32U | id;
+    }
+}
+
+void add_aprons(Pieces& pieces) {
+    const auto add = [&](Apron& apron) {
+        Piece* junior = nullptr;
+        for (const auto& [alignment, segment] : apron.roads) {
+            Piece& piece = pieces.all[pieces.at(alignment, segment)];
+            if (junior == nullptr || piece.standing > junior->standing) junior = &piece;
+        }
+        if (junior == nullptr || junior->standing == 0) return;
+        junior->box.add(bounds(apron.ring));
+        junior->aprons.push_back(std::move(apron.ring));
+    };
+    for (Apron& apron : find_aprons(pieces.layout, pieces.corridors)) add(apron);
+}
+
+void find_neighbours(Pieces& pieces) {
+    const Layout& layout = pieces.layout;
+    const auto span_of = [&](size_t alignment, StationRange range) {
+        return std::pair(pieces.at(alignment, range.first),
+                         pieces.at(alignment, std::max(range.last, size_t{1}) - 1));
+    };
+    for (const Overlap& overlap : layout.overlaps) {
+        if (overlap.relation != Relation::weld || !pieces.is_built(overlap.own) ||
+            !pieces.is_built(overlap.other))
+            continue;
+        const auto [own, other] = welded_ranges(layout.alignments, overlap);
+        const auto [own_first, own_last] = span_of(overlap.own, own);
+        const auto [other_first, other_last] = span_of(overlap.other, other);
+        for (size_t a = own_first; a <= own_last; ++a)
+            for (size_t b = other_first; b <= other_last; ++b) {
+                pieces.all[a].overlaps_itself = pieces.all[a].overlaps_itself || a == b;
+                pieces.join(a, b);
+            }
+    }
+    for (const auto& [alignment, platform, range] : layout.landings) {
+        if (!pieces.is_built(alignment)) continue;
+        const auto [first, last] = span_of(alignment, widened(layout.alignments[alignment], range, 1));
+        for (size_t id = first; id <= last; ++id) pieces.join(id, pieces.starts.back() + platform);
+    }
+    for (size_t id = 0; id < layout.alignments.size(); ++id) {
+        for (size_t k = pieces.starts[id] + 1; k < pieces.starts[id + 1]; ++k) pieces.join(k - 1, k);
+        if (layout.alignments[id].closed && pieces.is_built(id))
+            pieces.join(pieces.starts[id], pieces.starts[id + 1] - 1);
+    }
+    parallel_for(pieces.all.size(), [&](size_t id) {
+        std::vector<size_t>& near = pieces.all[id].neighbours;
+        std::sort(near.begin(), near.end(), [&](size_t a, size_t b) {
+            return std::pair(pieces.all[a].standing, a) < std::pair(pieces.all[b].standing, b);
+        });
+        near.erase(std::unique(near.begin(), near.end()), near.end());
+    });
+}
+
+}  // namespace
+
+std::vector<Piece> cut_into_pieces(const Layout& layout, const std::vector<Corridor>& corridors,
+                                   std::span<const double> platform_levels) {
+    Pieces pieces{layout, corridors};
+    for (std::vector<Piece>& own :
+         parallel_map(corridors.size(), [&](size_t id) { return pieces_of(layout, corridors[id], id); })) {
+        std::move(own.begin(), own.end(), std::back_inserter(pieces.all));
+        pieces.starts.push_back(pieces.all.size());
+    }
+    for (size_t id = 0; id < layout.platforms.size(); ++id)
+        pieces.all.push_back({.first = id,
+                              .last = id,
+                              .is_shared = true,
+                              .box = known(platform_levels[id]) ? bounds(layout.platforms[id]) : Box{}});
+    give_standings(pieces);
+    add_aprons(pieces);
+    find_neighbours(pieces);
+    return std::move(pieces.all);
+}
+
+Sheet strip_of(const Alignment& alignment, const Corridor& corridor, const Piece& piece) {
+    Sheet strip;
+    strip.vertices.reserve(2 * (piece.last - piece.first + 1));
+    strip.triangles.reserve(2 * (piece.last - piece.first));
+    std::array<uint32_t, 2> last{0, 1};
+    for (size_t i = piece.first; i <= piece.last; ++i) {
+        const Section& section = corridor.sections[i];
+        const Station& station = alignment.stations[section.station];
+        std::array<uint32_t, 2> next = last;
+        for (const Side side : {left, right}) {
+            // The sections of a fold share one vertex, so that no outline is left between them.
+            if (i > piece.first && strip.place(last[side]) == station.edge[side]) continue;
+            next[side] = static_cast<uint32_t>(strip.vertices.size());
+            strip.vertices.push_back(
+                {at_height(station.edge[side], section.edge[side]),
+                 {side == left ? station.half_width : -station.half_width, station.along},
+                 section.bank_slope[side]});
+        }
+        strip.add_triangle(last[right], next[right], next[left]);
+        strip.add_triangle(last[right], next[left], last[left]);
+        last = next;
+    }
+    strip.borders =
+        piece.is_shared ? borders_of(strip) : std::vector<Border>{{0, 1}, {last[right], last[left]}};
+    return strip;
+}
+
+}  // namespace pathground

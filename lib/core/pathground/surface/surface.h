@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pathground/corridor/corridor.h"
+
+/// The last stage of a design: one sheet for each level, with no overlap.
+namespace pathground {
+
+/// One footprint for each stretch of each road, and for each platform. Where roads overlap, the through road
+/// stays whole, and the other is cut back to its edge, with rounded corners. What was authored is never cut.
+std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Corridor>& corridors,
+                                      std::span<const double> platform_levels);
+
+}  // namespace pathground
