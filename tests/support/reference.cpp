@@ -46,7 +46,7 @@ double strength(const Earthworks& works, double d, double offset) {
     const double ease = a * smoothstep(d / f);
     const double bank =
         g * (d < r ? d * d / (2 * r) : d - r / 2) / (1 - std::pow(std::max(d / m - 0.85, 0.0) / 0.15, 2));
-    const double k = std::min({g * f / 2, (m - d) / 10, ease, bank});
+    const double k = std::min({g * f / 2, (m - d) / 10, std::min(ease, bank) * smoothstep(d / f) / 2});
     return 1 - (std::min(ease, bank) - std::pow(std::max(k - std::abs(ease - bank), 0.0), 2) / (4 * k)) / a;
 }
 

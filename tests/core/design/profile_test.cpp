@@ -45,8 +45,9 @@ TEST_CASE("a highway holds its grade over rolling ground, with rounded crests", 
     CHECK(deepest(baked, "a") <= 20);
     CHECK(baked.design.warnings.empty());
     double tightest = 0;
-    for (size_t i = 5; i + 5 < line.size(); ++i)
-        tightest = std::max(tightest, std::abs(line[i - 5].z - 2 * line[i].z + line[i + 5].z) / 100);
+    const auto height = [&](int x) { return baked.on_road("a", {1.0 * x, 60}).z; };
+    for (int x = 20; x <= 980; x += 2)
+        tightest = std::max(tightest, std::abs(height(x - 10) - 2 * height(x) + height(x + 10)) / 100);
     CHECK(1 / tightest > 600);
 }
 

@@ -47,9 +47,14 @@ struct Traits {
     uint64_t id = 0;
     /// Ranks are solved in rising order, so a later one never moves an earlier one.
     int rank = 0;
+    /// Within a rank, a road that lies on many others for long is solved after them, in a turn of its own.
+    /// Together they would be one dense system, and gain nothing by it.
+    int turn = 0;
     bool authored = false, closed = false;
     bool is_built = true;  ///< A railway is only there to be cleared.
     std::array<bool, 2> clipped{};
+
+    std::pair<int, int> order() const { return {rank, turn}; }
 };
 
 /// A whole road in plan: lines joined end to end through junctions, however they were split into features.

@@ -18,7 +18,7 @@ std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t 
             nodes[visit.node].passages.push_back({id, visit.station});
     const auto standing = [&](const Passage& passage) {
         const Alignment& alignment = alignments[passage.alignment];
-        return std::pair(alignment.rank, alignment.is_end(passage.station));
+        return std::pair(alignment.order(), alignment.is_end(passage.station));
     };
     for (Node& node : nodes)
         std::stable_sort(node.passages.begin(), node.passages.end(),
@@ -55,6 +55,28 @@ std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
         for (size_t i = range.first; i < range.last && !alignments[id].authored; ++i)
             if (stations[i].role == Role::ground) stations[i].role = role;
         stations.back().role = stations[stations.size() - 2].role;
+    }
+    return alignments;
+}
+
+std::vector<Alignment> with_turns(std::vector<Alignment> alignments, std::span<const Overlap> overlaps) {
+    constexpr int crowd = 3;
+    constexpr double longest_crowd = 60;
+    for (auto first = overlaps.begin(), end = first; first != overlaps.end(); first = end) {
+        Alignment& own = alignments[first->own];
+        std::vector<int> seniors(own.stations.size());
+        for (; end != overlaps.end() && end->own == first->own; ++end) {
+            if (alignments[end->other].rank != own.rank) continue;
+            own.turn = std::max(own.turn, alignments[end->other].turn);
+            for (const Touch touch : end->touches)
+                seniors[touch.own] += end->relation == Relation::weld ? 1 : 0;
+        }
+        double longest = 0;
+        for (size_t i = 0, start = 0; i < seniors.size(); ++i) {
+            if (seniors[i] < crowd) start = i;
+            longest = std::max(longest, own.stations[i].along - own.stations[start].along);
+        }
+        own.turn += longest > longest_crowd && own.rank != fixed_rank ? 1 : 0;
     }
     return alignments;
 }
@@ -114,9 +136,10 @@ Layout lay_out(Graph graph, std::vector<Platform> platforms, const Grid& grid) {
         return banked(lay_stations(rounded(thinned(std::move(routes[i]), spacing)), spacing));
     });
     Layout layout;
-    layout.nodes = gather_nodes(alignments, graph.nodes);
-    layout.overlaps = find_overlaps(alignments, layout.nodes);
-    layout.alignments = with_implied_spans(std::move(alignments), layout.overlaps);
+    layout.overlaps = find_overlaps(alignments, gather_nodes(alignments, graph.nodes));
+    layout.alignments =
+        with_turns(with_implied_spans(std::move(alignments), layout.overlaps), layout.overlaps);
+    layout.nodes = gather_nodes(layout.alignments, graph.nodes);
     layout.landings = find_landings(layout.alignments, platforms);
     layout.platforms = std::move(platforms);
     layout.shared = shared_ranges(layout);

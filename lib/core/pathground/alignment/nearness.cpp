@@ -59,12 +59,10 @@ Quad quad_of(const Alignment& alignment, size_t segment) {
 bool is_parted_by_side(const Quad& a, const Quad& b, double gap) {
     for (size_t k = 0; k < 4; ++k) {
         const Vec2 side = a[(k + 1) % 4] - a[k];
-        const auto out = [&](const Quad& quad) {
-            return std::minmax(
-                {cross(quad[0], side), cross(quad[1], side), cross(quad[2], side), cross(quad[3], side)});
-        };
-        const double apart = out(b).first - out(a).second;
-        if (apart > std::min(gap, 0.0) * 1000 && apart > gap * length(side) && side != Vec2{}) return true;
+        const auto out = [&](Vec2 p) { return cross(p, side); };
+        const double apart = std::min({out(b[0]), out(b[1]), out(b[2]), out(b[3])}) -
+                             std::max({out(a[0]), out(a[1]), out(a[2]), out(a[3])});
+        if (side != Vec2{} && apart * std::abs(apart) > gap * std::abs(gap) * dot(side, side)) return true;
     }
     return false;
 }
@@ -104,31 +102,42 @@ std::optional<Hit> hit_of(const std::vector<Alignment>& alignments, size_t id, s
     // A road touches itself all along, so there it must really overlap.
     const double gap = is_itself ? -0.02 : 0.05;
 
-    std::optional<Hit> hit;
-    size_t nearest = none;
-    double least = infinity;
-    for (size_t k = chunk.first; k < chunk.end && (!is_itself || k + 2 < segment); ++k) {
-        const Station &start = other.stations[k], &end = other.stations[k + 1];
-        const double apart = distance_to_segment(start.at, end.at, middle);
-        if (apart < least) nearest = k;
-        least = std::min(least, apart);
-        if (apart > extent + 1.05 * std::max(start.half_width, end.half_width) + gap ||
-            (hit && apart >= hit->apart))
-            continue;
+    // A segment that lies beyond a chunk's end is nearer to the next chunk, which will find it.
+    const Station &opening = other.stations[chunk.first], &closing = other.stations[chunk.end];
+    const auto is_past = [&](size_t end, Direction way) {
+        const Station& last = other.stations[end];
+        return !is_at_end(end, way, other.stations.size()) &&
+               dot(middle - last.at, last.tangent * way) > extent;
+    };
+    if (!is_itself && dot(opening.tangent, closing.tangent) > 0 &&
+        (is_past(chunk.first, backward) || is_past(chunk.end, forward)))
+        return std::nullopt;
+
+    std::array<std::pair<double, size_t>, chunk_size> by_distance;
+    size_t count = 0;
+    for (size_t k = chunk.first; k < chunk.end && (!is_itself || k + 2 < segment); ++k)
+        by_distance[count++] = {distance_to_segment(other.stations[k].at, other.stations[k + 1].at, middle),
+                                k};
+    const auto hit = [&](Relation relation, std::pair<double, size_t> at) {
+        return Hit{chunk.alignment,
+                   relation,
+                   {static_cast<uint32_t>(segment), static_cast<uint32_t>(at.second)},
+                   at.first};
+    };
+    for (size_t i = 0; i < count; ++i) {
+        std::swap(by_distance[i], *std::min_element(&by_distance[i], by_distance.data() + count));
+        const auto [apart, k] = by_distance[i];
+        if (apart >
+            extent + 1.05 * std::max(other.stations[k].half_width, other.stations[k + 1].half_width) + gap)
+            break;
         const Quad a = quad_of(own, segment), b = quad_of(other, k);
         if (!is_parted_by_side(a, b, gap) && !is_parted_by_side(b, a, gap))
-            hit = {chunk.alignment,
-                   Relation::weld,
-                   {static_cast<uint32_t>(segment), static_cast<uint32_t>(k)},
-                   apart};
+            return hit(Relation::weld, by_distance[i]);
     }
-    if (hit || is_itself || !other.is_built || own.authored ||
-        !runs_beside(from, other.stations[nearest], least))
-        return hit;
-    return Hit{chunk.alignment,
-               Relation::tie,
-               {static_cast<uint32_t>(segment), static_cast<uint32_t>(nearest)},
-               least};
+    if (is_itself || !other.is_built || own.authored ||
+        !runs_beside(from, other.stations[by_distance[0].second], by_distance[0].first))
+        return std::nullopt;
+    return hit(Relation::tie, by_distance[0]);
 }
 
 /// Roads that end on one another may not quite touch.

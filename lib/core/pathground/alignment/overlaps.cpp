@@ -35,12 +35,12 @@ double climb_between(const Alignment& alignment, size_t a, size_t b, double enou
 }
 
 /// The station of the junior from which the roads lead to the senior's part of the overlap, so soon that
-/// their grades could not gain half the headroom.
+/// their grades could not gain the headroom.
 std::optional<size_t> way_round(const std::vector<Alignment>& alignments, const std::vector<Node>& nodes,
                                 const Overlap& overlap) {
     const Alignment& own = alignments[overlap.own];
     const StationRange from = own_range(overlap), to = other_range(overlap);
-    const double budget = own.stations[from.first].tier().headroom / 2;
+    const double budget = own.stations[from.first].tier().headroom;
     const auto climb_to = [&](const Alignment& alignment, size_t station, StationRange range) {
         return climb_between(alignment, station, std::clamp(station, range.first, range.last), budget);
     };
@@ -121,11 +121,43 @@ void sort_out(const std::vector<Alignment>& alignments, const std::vector<Node>&
     }
 }
 
+/// Two roads cannot pass one another at a place where both are welded to a third.
+std::vector<Overlap> with_implied_welds(std::vector<Overlap> overlaps) {
+    struct Weld {
+        StationRange own;
+        size_t partner;
+        StationRange partners;
+    };
+    std::map<size_t, std::vector<Weld>> welds;  // Of the alignments that have an overpass.
+    for (const Overlap& overlap : overlaps)
+        if (is_overpass(overlap)) welds.insert({{overlap.own, {}}, {overlap.other, {}}});
+    for (const Overlap& overlap : overlaps) {
+        if (overlap.relation != Relation::weld) continue;
+        if (welds.contains(overlap.own))
+            welds[overlap.own].push_back({own_range(overlap), overlap.other, other_range(overlap)});
+        if (welds.contains(overlap.other))
+            welds[overlap.other].push_back({other_range(overlap), overlap.own, own_range(overlap)});
+    }
+    const auto meet = [](StationRange a, StationRange b) { return a.first <= b.last && b.first <= a.last; };
+    // Along a longer one, a ramp may have climbed from the one road to the other.
+    const auto is_short = [](StationRange range) { return range.last - range.first < 24; };
+    for (Overlap& overlap : overlaps) {
+        if (!is_overpass(overlap)) continue;
+        const StationRange own = own_range(overlap), other = other_range(overlap);
+        for (const Weld& ours : welds[overlap.own])
+            for (const Weld& theirs : welds[overlap.other])
+                if (ours.partner == theirs.partner && is_short(own) && meet(ours.own, own) &&
+                    meet(theirs.own, other) && meet(ours.partners, theirs.partners))
+                    overlap.relation = Relation::weld;
+    }
+    return overlaps;
+}
+
 }  // namespace
 
 std::vector<Overlap> find_overlaps(const std::vector<Alignment>& alignments, const std::vector<Node>& nodes) {
     std::vector<std::vector<Overlap>> near = find_near_stretches(alignments, nodes);
-    return parallel_concat(alignments.size(), [&](size_t id) {
+    return with_implied_welds(parallel_concat(alignments.size(), [&](size_t id) {
         std::vector<Overlap> sorted;
         for (Overlap& stretch : std::exchange(near[id], {}))
             if (stretch.relation == Relation::tie)
@@ -133,7 +165,7 @@ std::vector<Overlap> find_overlaps(const std::vector<Alignment>& alignments, con
             else
                 sort_out(alignments, nodes, stretch, sorted);
         return sorted;
-    });
+    }));
 }
 
 StationRange other_range(const Overlap& overlap) {

@@ -6,7 +6,9 @@ namespace pathground {
 namespace {
 
 /// Metres to either side of a corner. A longer arc would carry an edit far, and look no better.
-constexpr double longest_tangent = 200;
+constexpr double longest_tangent = 200, shortest_tangent = 0.05;
+/// A pin draws the line back over this many of its arcs' tangents.
+constexpr double pin_tangents = 4;
 /// An arc of under this many half widths in radius reaches past its neighbours, to open out.
 constexpr double tightest_radius = 3;
 /// The chords of an arc turn by at most this much, and stray from it by at most this many metres.
@@ -87,7 +89,7 @@ double tangent_of(const Route& route, const std::vector<Corner>& corners, size_t
     const double offset = std::min(max_offset_of(leg), max_offset_of(route.legs[corner.leg - 1]));
     const double tangent = std::min(room, widest_tangent(angle, is_pinned ? offset / 2 : offset));
     const bool is_already_a_chord = angle <= chord_turn && angle * tangent / 4 <= chord_sag;
-    return is_already_a_chord || tangent < 0.05 ? 0 : tangent;
+    return is_already_a_chord ? 0 : tangent;
 }
 
 /// The step from the drawn line onto a corner's arc.
@@ -190,22 +192,51 @@ void draw_back(const std::vector<Pin>& pins, Samples& samples) {
         for (Sample& sample : between(samples, pin.along, pin.along + 1e-9)) sample.shift = {};
 }
 
-/// Arcs that overlap can stray further together than each does alone.
-Vec2 kept_near(const Route& route, size_t leg, Vec2 drawn, Vec2 shift) {
-    const double offset = max_offset_of(route.legs[leg]);
-    const Vec2 p = drawn + shift;
-    if (length(shift) <= offset) return p;
-    Vec2 nearest = drawn;
-    const auto offer = [&](const Leg& other) {
-        const Vec2 foot = mix(other.from.at, other.to.at, nearest_share(other.from.at, other.to.at, p));
-        if (distance(foot, p) < distance(nearest, p)) nearest = foot;
-        return distance(foot, drawn) <= 2 * length(shift);
+/// Whether a shift takes a place on a leg further than `max_offset` from the drawn line.
+bool strays(const Route& route, size_t leg, Vec2 drawn, Vec2 shift) {
+    const double offset = max_offset_of(route.legs[leg]) + 1e-3;
+    if (length(shift) <= offset) return false;
+    const auto distance_to = [&](size_t i, Vec2 p) {
+        return distance_to_segment(route.legs[i].from.at, route.legs[i].to.at, p);
     };
-    offer(route.legs[leg]);
     for (const Direction way : {forward, backward})
-        for (const size_t i : Beyond{leg, way, route.legs.size()})
-            if (!offer(route.legs[i])) break;
-    return distance(nearest, p) <= offset ? p : nearest + unit(p - nearest) * offset;
+        for (const size_t i : Beyond{leg, way, route.legs.size()}) {
+            if (distance_to(i, drawn) > 2 * length(shift)) break;
+            if (distance_to(i, drawn + shift) <= offset) return false;
+        }
+    return distance_to(leg, drawn + shift) > offset;
+}
+
+/// Metres along the route of the samples that stray, in order.
+std::vector<double> stray_places(const Route& route, const std::vector<double>& along,
+                                 const Samples& samples) {
+    std::vector<double> places;
+    size_t leg = 0;
+    for (const Sample& sample : samples) {
+        while (leg + 1 < route.legs.size() && along[leg + 1] <= sample.along) ++leg;
+        const double run = along[leg + 1] - along[leg];
+        const Vec2 drawn = mix(route.legs[leg].from.at, route.legs[leg].to.at,
+                               run > 0 ? (sample.along - along[leg]) / run : 0);
+        if (strays(route, leg, drawn, sample.shift)) places.push_back(sample.along);
+    }
+    return places;
+}
+
+/// How far the line moves, for arcs of the corners' sizes.
+Samples shifted(const std::vector<double>& along, const std::vector<Corner>& corners, std::vector<Pin> pins) {
+    for (const Corner& corner : corners) {
+        const double reach = corner.tangent - 1e-6;
+        auto pin = std::partition_point(pins.begin(), pins.end(),
+                                        [&](Pin p) { return p.along < corner.along - reach; });
+        for (; pin != pins.end() && pin->along < corner.along + reach; ++pin)
+            pin->reach = std::max(pin->reach, std::min(pin_tangents * corner.tangent, longest_tangent));
+    }
+    Samples samples = samples_for(along, corners, pins);
+    for (const Corner& corner : corners)
+        for (Sample& sample : between(samples, corner.along - corner.tangent, corner.along + corner.tangent))
+            sample.shift = sample.shift + shift_of(corner, sample.along);
+    draw_back(pins, samples);
+    return samples;
 }
 
 Route traced(const Route& drawn, const std::vector<double>& along, const Samples& samples) {
@@ -223,8 +254,7 @@ Route traced(const Route& drawn, const std::vector<double>& along, const Samples
         Leg piece{route.legs.size() == new_vertex.back() ? old.from : route.legs.back().to,
                   mix_points(old.from, old.to, share), old.road, old.reversed};
         piece.from.at = last;
-        last = piece.to.at =
-            kept_near(drawn, leg, piece.to.at, {snapped(samples[i].shift.x), snapped(samples[i].shift.y)});
+        last = piece.to.at = piece.to.at + Vec2{snapped(samples[i].shift.x), snapped(samples[i].shift.y)};
         route.legs.push_back(piece);
         if (ends_leg) new_vertex.push_back(route.legs.size());
         leg += ends_leg ? 1 : 0;
@@ -246,22 +276,24 @@ Route rounded(Route route) {
 
     std::vector<Corner> corners = corners_of(route, along);
     for (size_t id = 0; id < corners.size(); ++id) corners[id].tangent = tangent_of(route, corners, id, pins);
-    std::erase_if(corners, [](const Corner& corner) { return corner.tangent == 0; });
-    if (corners.empty()) return route;
-    for (const Corner& corner : corners) {
-        const double reach = corner.tangent - 1e-6;
-        auto pin = std::partition_point(pins.begin(), pins.end(),
-                                        [&](Pin p) { return p.along < corner.along - reach; });
-        for (; pin != pins.end() && pin->along < corner.along + reach; ++pin)
-            pin->reach = std::max(pin->reach, std::min(4 * corner.tangent, longest_tangent));
+    // Arcs that overlap can stray further together than each does alone, and are then made smaller.
+    for (;;) {
+        std::erase_if(corners, [](const Corner& corner) { return corner.tangent < shortest_tangent; });
+        if (corners.empty()) return route;
+        const Samples samples = shifted(along, corners, pins);
+        const std::vector<double> places = stray_places(route, along, samples);
+        if (places.empty()) return traced(route, along, samples);
+        bool has_shrunk = false;
+        // The arcs that pass there, or else those that a pin draws back from afar.
+        for (double tangents = 1; !has_shrunk; tangents *= 2)
+            for (Corner& corner : corners) {
+                const auto place =
+                    std::lower_bound(places.begin(), places.end(), corner.along - tangents * corner.tangent);
+                if (place == places.end() || *place > corner.along + tangents * corner.tangent) continue;
+                corner.tangent *= 0.85;
+                has_shrunk = true;
+            }
     }
-
-    Samples samples = samples_for(along, corners, pins);
-    for (const Corner& corner : corners)
-        for (Sample& sample : between(samples, corner.along - corner.tangent, corner.along + corner.tangent))
-            sample.shift = sample.shift + shift_of(corner, sample.along);
-    draw_back(pins, samples);
-    return traced(route, along, samples);
 }
 
 }  // namespace pathground

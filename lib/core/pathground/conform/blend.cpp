@@ -125,8 +125,8 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed, std::sp
             f(held_shoulder(*edge.footprint, grid.cell)),
             f(falloff),
             f(std::max(falloff, works.max_falloff)),
-            f(std::max(works.cut_slope, -edge.bank_slope)),
-            f(std::max(works.fill_slope, edge.bank_slope)),
+            f(std::max<double>(works.cut_slope, edge.slopes.cut)),
+            f(std::max<double>(works.fill_slope, edge.slopes.fill)),
             stops};
 }
 

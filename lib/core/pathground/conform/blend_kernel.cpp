@@ -60,8 +60,9 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto a = hn::Max(hn::Abs(offset), tiny);
             const auto g = hn::IfThenElse(hn::Gt(offset, zero), all(edge.fill_slope), all(edge.cut_slope));
             const auto u = hn::Mul(d, per_falloff);
-            const auto eased = hn::Mul(hn::Mul(u, u), hn::Sub(all(3), hn::Add(u, u)));
-            const auto ease = hn::IfThenElse(hn::Lt(u, one), hn::Mul(a, eased), a);
+            const auto eased =
+                hn::IfThenElse(hn::Lt(u, one), hn::Mul(hn::Mul(u, u), hn::Sub(all(3), hn::Add(u, u))), one);
+            const auto ease = hn::Mul(a, eased);
             const auto run =
                 hn::IfThenElse(hn::Lt(d, all(toe)), hn::Mul(d2, all(0.5F / toe)), hn::Sub(d, all(toe / 2)));
             const auto late = hn::Mul(hn::Max(hn::Sub(d, straight), zero), per_rest);
@@ -70,7 +71,7 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto lesser = hn::Min(ease, bank);
             const auto widest = hn::Min(hn::Mul(g, all(edge.falloff / 2)),
                                         hn::Mul(hn::Sub(all(edge.max_falloff), d), all(0.1F)));
-            const auto k = hn::Max(hn::Min(widest, lesser), all(1e-25F));
+            const auto k = hn::Max(hn::Min(widest, hn::Mul(lesser, hn::Mul(eased, all(0.5F)))), all(1e-25F));
             const auto fillet = hn::Max(hn::Sub(k, hn::Abs(hn::Sub(ease, bank))), zero);
             // 1 - drop / a, with the two divisions folded into one.
             const auto k4 = hn::Mul(k, all(4));

@@ -12,15 +12,15 @@ std::vector<const Footprint*> addresses(std::span<const Footprint> footprints) {
     return result;
 }
 
-double bank_slope_at(const Footprint& footprint, uint32_t vertex) {
-    return footprint.bank_slopes.empty() ? 0 : footprint.bank_slopes[vertex];
+BankSlopes slopes_at(const Footprint& footprint, uint32_t vertex) {
+    return footprint.bank_slopes.empty() ? BankSlopes{} : footprint.bank_slopes[vertex];
 }
 
 /// Adds to a hash what shapes the banks of a run of a rim, besides its own places.
 uint64_t hash_banks(const Footprint& footprint, std::span<const RimSide> rim, const Box& reached,
                     uint64_t hash) {
     for (const RimSide& side : rim)
-        hash = hash_of(std::array{bank_slope_at(footprint, side[0]), bank_slope_at(footprint, side[1])},
+        hash = hash_of(std::array{slopes_at(footprint, side[0]), slopes_at(footprint, side[1])},
                        hash_of(side.runs_on, hash));
     for (const auto& [at, ahead, span] : footprint.abutments)
         if (reached.grown(footprint.width).contains(at))
@@ -29,7 +29,7 @@ uint64_t hash_banks(const Footprint& footprint, std::span<const RimSide> rim, co
 }
 
 /// Cuts an edge into even pieces, and keeps those that touch `area`.
-void add_pieces(const RimEdge& edge, double end_slope, double piece_length, const Box& area,
+void add_pieces(const RimEdge& edge, BankSlopes end_slopes, double piece_length, const Box& area,
                 std::vector<RimEdge>& rim) {
     const auto inside = clip(plan(edge.from), plan(edge.to), area);
     const double span = distance(plan(edge.from), plan(edge.to));
@@ -41,7 +41,7 @@ void add_pieces(const RimEdge& edge, double end_slope, double piece_length, cons
                        mix(edge.from, edge.to, (i + 1.0) / pieces),
                        edge.footprint,
                        {i > 0 || edge.runs_on[0], i + 1 < pieces || edge.runs_on[1]},
-                       mix(edge.bank_slope, end_slope, (i + 0.5) / pieces)});
+                       mix_slopes(edge.slopes, end_slopes, (i + 0.5) / pieces)});
 }
 
 }  // namespace
@@ -130,8 +130,8 @@ std::vector<RimEdge> Scene::rim_near(const Box& area) const {
         for (const auto& [ends, runs_on] :
              std::span(outlines_[run.footprint].rim).subspan(run.first, run.count))
             add_pieces({footprint.vertices[ends[0]], footprint.vertices[ends[1]], &footprint, runs_on,
-                        bank_slope_at(footprint, ends[0])},
-                       bank_slope_at(footprint, ends[1]), piece_length, within_reach, rim);
+                        slopes_at(footprint, ends[0])},
+                       slopes_at(footprint, ends[1]), piece_length, within_reach, rim);
     }
     return rim;
 }

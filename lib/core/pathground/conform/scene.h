@@ -19,7 +19,7 @@ struct RimEdge {
     Vec3 from, to;
     const Footprint* footprint;
     std::array<bool, 2> runs_on;  ///< As for a RimSide.
-    double bank_slope = 0;        ///< As in a Footprint.
+    BankSlopes slopes;
 };
 
 /// Footprints, binned so that the part near any window is found at once. The footprints must outlive it.

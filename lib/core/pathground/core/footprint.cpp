@@ -53,8 +53,8 @@ void require_sound(const Footprint& footprint) {
     for (const size_t count : {footprint.uv.size(), footprint.bank_slopes.size()})
         require(count == 0 || count == footprint.vertices.size(),
                 "needs a uv and a bank slope for each vertex, or none");
-    for (const float slope : footprint.bank_slopes)
-        require(std::isfinite(slope), "has a bank slope that is not finite");
+    for (const auto [cut, fill] : footprint.bank_slopes)
+        require(std::isfinite(cut + fill), "has a bank slope that is not finite");
     for (const Abutment& abutment : footprint.abutments)
         require(is_finite(at_height(abutment.at, 0)) && std::abs(length(abutment.ahead) - 1) < 1e-6,
                 "has an abutment with no place, or no direction of length 1");

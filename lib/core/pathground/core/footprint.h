@@ -34,6 +34,17 @@ struct Abutment {
     Role span = Role::bridge;
 };
 
+/// The slopes that straight banks need, to meet the ground within their reach. 0: the earthworks' own will
+/// do.
+struct BankSlopes {
+    float cut = 0, fill = 0;
+};
+
+inline BankSlopes mix_slopes(BankSlopes a, BankSlopes b, double t) {
+    return {static_cast<float>(mix<double>(a.cut, b.cut, t)),
+            static_cast<float>(mix<double>(a.fill, b.fill, t))};
+}
+
 /// A surface of flat triangles, in plan metres. Its outline is every side that one triangle alone uses.
 struct Footprint {
     std::string name, tier, material;
@@ -46,9 +57,7 @@ struct Footprint {
     std::vector<std::array<uint32_t, 2>> seams;
     /// For a road, each vertex's metres to the left of the centre line, and along it. Else empty.
     std::vector<std::array<float, 2>> uv;
-    /// For each vertex, the slope that a straight bank needs to meet the ground within its reach: positive
-    /// for a fill, negative for a cut, and 0 where the earthworks' own will do. It may be empty.
-    std::vector<float> bank_slopes;
+    std::vector<BankSlopes> bank_slopes;  ///< For each vertex, or empty.
     std::vector<Abutment> abutments;
 
     /// Adds a triangle, turned anticlockwise; one with no area in plan is left out.

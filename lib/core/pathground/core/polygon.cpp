@@ -18,16 +18,18 @@ GEOSContextHandle_t geos() {
 
 struct Destroy {
     void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(geos(), geometry); }
+    void operator()(const GEOSPreparedGeometry* index) const { GEOSPreparedGeom_destroy_r(geos(), index); }
 };
 using Geometry = std::unique_ptr<GEOSGeometry, Destroy>;
+using Prepared = std::unique_ptr<const GEOSPreparedGeometry, Destroy>;
 
 Geometry make_polygon(std::span<const Ring> rings) {
     std::vector<GEOSGeometry*> parts;
     for (const Ring& ring : rings) {
-        const auto size = static_cast<unsigned>(ring.size());
-        GEOSCoordSequence* points = GEOSCoordSeq_create_r(geos(), size + 1, 2);
-        for (unsigned i = 0; i <= size; ++i)
-            GEOSCoordSeq_setXY_r(geos(), points, i, ring[i % size].x, ring[i % size].y);
+        Ring closed = ring;
+        closed.push_back(ring[0]);
+        GEOSCoordSequence* points =
+            GEOSCoordSeq_copyFromBuffer_r(geos(), &closed[0].x, static_cast<unsigned>(closed.size()), 0, 0);
         parts.push_back(GEOSGeom_createLinearRing_r(geos(), points));
     }
     return Geometry(GEOSGeom_createPolygon_r(geos(), parts[0], parts.data() + 1,
@@ -159,9 +161,16 @@ Region united(std::span<const Ring> rings) {
 std::optional<std::vector<std::array<Vec2, 3>>> triangles_outside(const Region& region,
                                                                   std::span<const Region* const> others) {
     Geometry left = make_shape(region);
-    for (const Region* other : others) {
-        if (!left || GEOSisEmpty_r(geos(), left.get()) == 1) break;
-        if (!other->empty()) left.reset(GEOSDifference_r(geos(), left.get(), make_shape(*other).get()));
+    // After the first few, most miss what is left, and finding that out is far quicker than subtracting them.
+    constexpr size_t likely = 3;
+    Prepared index;
+    for (size_t i = 0; i < others.size() && left && GEOSisEmpty_r(geos(), left.get()) == 0; ++i) {
+        if (others[i]->empty()) continue;
+        const Geometry other = make_shape(*others[i]);
+        if (i >= likely && !index) index.reset(GEOSPrepare_r(geos(), left.get()));
+        if (index && GEOSPreparedIntersects_r(geos(), index.get(), other.get()) == 0) continue;
+        index.reset();
+        left.reset(GEOSDifference_r(geos(), left.get(), other.get()));
     }
     if (!left) return std::nullopt;
     std::vector<std::array<Vec2, 3>> triangles;

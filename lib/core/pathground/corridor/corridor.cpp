@@ -51,9 +51,10 @@ double storable(double height, double guide, Role role, const Site& site, const 
     return role == Role::ground ? std::min(height, rounder.ceiling() + lift(site)) : height;
 }
 
-/// The gentlest straight bank that meets the ground at one of the probes, or 0 if it is met sooner.
-float bank_slope_at(const Alignment& alignment, const LongSection& ground, const Section& section,
-                    Side side) {
+/// The gentlest straight bank that meets the ground at one of the probes: positive for a fill, and 0 if the
+/// ground is met sooner.
+double bank_slope_at(const Alignment& alignment, const LongSection& ground, const Section& section,
+                     Side side) {
     const Earthworks& works = alignment.stations[section.station].tier().earthworks;
     const size_t before = section.station / probe_stride,
                  after = std::min(before + 1, ground.beside.size() - 1);
@@ -68,8 +69,22 @@ float bank_slope_at(const Alignment& alignment, const LongSection& ground, const
     const double gentler =
         !known(slopes[1]) || std::abs(slopes[0]) < std::abs(slopes[1]) ? slopes[0] : slopes[1];
     const bool is_needed = gentler > works.fill_slope || gentler < -works.cut_slope;
-    return is_needed && !(slopes[0] * slopes[1] < 0) ? static_cast<float>(std::round(gentler * 256) / 256)
-                                                     : 0;
+    return is_needed && !(slopes[0] * slopes[1] < 0) ? std::round(gentler * 256) / 256 : 0;
+}
+
+/// A bank fans out, so it also covers the ground beside its neighbours. Their slopes ease toward its own.
+void spread_slopes(const Alignment& alignment, Sections& sections) {
+    constexpr double easing = 0.02;  // Per metre.
+    const auto carry = [&](size_t from, size_t to) {
+        const auto loss = static_cast<float>(
+            std::round(256 * easing * distance(alignment.stations[to].at, alignment.stations[from].at)) /
+            256);
+        for (float BankSlopes::*slope : {&BankSlopes::cut, &BankSlopes::fill})
+            sections[to].slopes.*slope =
+                std::max(sections[to].slopes.*slope, sections[from].slopes.*slope - loss);
+    };
+    for (size_t i = 1; i < sections.size(); ++i) carry(i - 1, i);
+    for (size_t i = sections.size() - 1; i > 0; --i) carry(i, i - 1);
 }
 
 Sections every_section(const Alignment& alignment, const LongSection& ground, const Profile& profile,
@@ -84,12 +99,15 @@ Sections every_section(const Alignment& alignment, const LongSection& ground, co
         const double datum = std::round(ground.guide[section.station] * 0x1p30) * 0x1p-30;
         for (double* height : {&section.height, &section.edge[left], &section.edge[right]})
             if (!alignment.authored) *height = storable(*height, datum, role, site, rounder);
-        for (const Side side : {left, right})
-            section.bank_slope[side] = bank_slope_at(alignment, ground, section, side);
+        // Each edge's blend reaches across the road too, so both need the slopes of both sides.
+        const auto [low, high] = std::minmax({0.0, bank_slope_at(alignment, ground, section, left),
+                                              bank_slope_at(alignment, ground, section, right)});
+        section.slopes = {static_cast<float>(std::abs(low)), static_cast<float>(high)};
     }
     for (const Fold& fold : alignment.folds)
         for (size_t i = fold.first; i <= fold.last; ++i)
             sections[i].edge[fold.side] = sections[fold.first].edge[fold.side];
+    spread_slopes(alignment, sections);
     if (alignment.closed) sections.back().edge = sections.front().edge;
     return sections;
 }
@@ -122,10 +140,11 @@ bool can_skip(const Alignment& alignment, const Sections& sections, size_t first
             if (distance_to_segment(from.edge[side], to.edge[side], alignment.stations[i].edge[side]) >
                     scale * plan_tolerance ||
                 std::abs(sections[i].edge[side] - mix(start.edge[side], end.edge[side], share)) >
-                    scale * height_tolerance ||
-                std::abs(sections[i].bank_slope[side] -
-                         mix(start.bank_slope[side], end.bank_slope[side], share)) > 0.2)
+                    scale * height_tolerance)
                 return false;
+        const BankSlopes slopes = mix_slopes(start.slopes, end.slopes, share);
+        if (std::max(sections[i].slopes.cut - slopes.cut, sections[i].slopes.fill - slopes.fill) > 0.1)
+            return false;
     }
     return true;
 }
@@ -160,8 +179,10 @@ std::vector<Centerline> centerlines_of(const Alignment& alignment, const Profile
         return alignment.stations[sections[i].station];
     };
     std::vector<Centerline> lines;
+    size_t of_road = 0;  // Where the lines of the last road begin.
     for (size_t first = 0, last = 0; first + 1 < sections.size(); first = last) {
         const Station& start = station_of(first);
+        if (first > 0 && station_of(first - 1).road != start.road) of_road = lines.size();
         const auto kind = [](const Station& station) {
             return std::tuple(station.road, station.role, station.reversed);
         };
@@ -175,7 +196,9 @@ std::vector<Centerline> centerlines_of(const Alignment& alignment, const Profile
             line.widths.push_back(2 * station_of(i).half_width);
             line.banks.push_back(degrees(std::atan(start.reversed ? -tilt : tilt)));
         }
-        if (line.points.size() > 1) lines.push_back(std::move(line));
+        if (line.points.size() > 1)
+            lines.insert(start.reversed ? lines.begin() + static_cast<ptrdiff_t>(of_road) : lines.end(),
+                         std::move(line));
     }
     return lines;
 }

@@ -9,9 +9,9 @@ namespace pathground {
 /// A cross-section with its heights. Its place in plan is its station's.
 struct Section {
     size_t station = 0;
-    double height = 0;                  ///< At the centre.
-    std::array<double, 2> edge{};       ///< By Side.
-    std::array<float, 2> bank_slope{};  ///< As in a Footprint.
+    double height = 0;             ///< At the centre.
+    std::array<double, 2> edge{};  ///< By Side.
+    BankSlopes slopes;
 };
 
 /// As few sections as the road's curves and twists allow. There is one at each junction, at each change of

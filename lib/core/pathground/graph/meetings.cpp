@@ -39,9 +39,9 @@ public:
     }
 
     Meetings find() {
-        for (const auto& pairs :
-             parallel_map(pieces_.size(), [&](size_t piece) { return contacts_of(piece); }))
-            for (const Pair& pair : pairs) join(pair);
+        for (const Pair& pair : without_weaving(
+                 parallel_concat(pieces_.size(), [&](size_t piece) { return contacts_of(piece); })))
+            join(pair);
         for (size_t line = 0; line < lines_.size(); ++line)
             for (const size_t end : {0U, 1U}) join_loose_end(line, end);
         Groups nodes(result_.all.size());
@@ -162,6 +162,32 @@ private:
                  "{}: the roads cross more than the limit of {} times; remove the repeated or tangled ones",
                  lines_[piece.line].road->source, limits::meetings);
         return pairs;
+    }
+
+    /// Two traces of one route weave across each other. They too meet only where they part.
+    std::vector<Pair> without_weaving(std::vector<Pair> pairs) const {
+        constexpr double widths = 8;
+        const auto key = [&](const Pair& pair) {
+            return std::tuple(std::minmax({pair[0].line, pair[1].line}),
+                              along(pair[pair[0].line <= pair[1].line ? 0 : 1]));
+        };
+        std::stable_sort(pairs.begin(), pairs.end(),
+                         [&](const Pair& a, const Pair& b) { return key(a) < key(b); });
+        const auto direction = [&](const Spot& s) {
+            return unit(vertex(s.line, s.segment + 1) - vertex(s.line, s.segment));
+        };
+        std::vector<Pair> kept;
+        for (size_t i = 0; i < pairs.size(); ++i) {
+            const auto& [a, b] = pairs[i];
+            const auto is_close = [&, width = point(a).width](size_t k) {
+                return k < pairs.size() && std::get<0>(key(pairs[k])) == std::get<0>(key(pairs[i])) &&
+                       std::abs(std::get<1>(key(pairs[k])) - std::get<1>(key(pairs[i]))) < widths * width;
+            };
+            const bool is_weaving = is_close(i - 1) && is_close(i + 1) && !vertex_at(a) && !vertex_at(b) &&
+                                    std::abs(dot(direction(a), direction(b))) > 0.2;
+            if (!is_weaving) kept.push_back(pairs[i]);
+        }
+        return kept;
     }
 
     /// Meetings are stored in twos, so i ^ 1 is the other half of i.

@@ -119,6 +119,17 @@ std::vector<double> guides_at_nodes(const Layout& layout, const std::vector<Guid
     return heights;
 }
 
+/// The grade at which a span that leaves the map carries on: that of the last few hundred metres.
+double approach_grade(const Alignment& alignment, const Guide& guide, size_t end, Direction way) {
+    constexpr double reach = 300;
+    const Station& portal = alignment.stations[end];
+    const StationRange around = widened(alignment, {end, end}, reach);
+    size_t start = way == forward ? around.last : around.first;
+    while (!known(guide[start])) start = stepped(start, way == forward ? backward : forward);
+    const double grade = (guide[end] - guide[start]) / reach * (way == forward ? -1 : 1);
+    return std::clamp(grade, -portal.tier().max_grade, portal.tier().max_grade);
+}
+
 Guide completed(const Alignment& alignment, const Guide& ground, const std::vector<double>& at_nodes,
                 Guide guide) {
     if (guide.empty()) return guide;
@@ -126,7 +137,12 @@ Guide completed(const Alignment& alignment, const Guide& ground, const std::vect
         if (!known(guide[visit.station])) guide[visit.station] = at_nodes[visit.node];
     // A span from one side of the map to the other has only the ground to go by.
     if (std::none_of(guide.begin(), guide.end(), known)) guide = ground;
-    fill(alignment, guide, [&](size_t, size_t end) { return guide[end]; });
+    fill(alignment, guide, [&](size_t i, size_t end) {
+        const double run = alignment.stations[i].along - alignment.stations[end].along;
+        return guide[end] + (is_at_grade(alignment, i)
+                                 ? 0
+                                 : run * approach_grade(alignment, guide, end, i > end ? backward : forward));
+    });
     if (!alignment.authored) return known(guide[0]) ? guide : Guide{};
 
     Guide heights;

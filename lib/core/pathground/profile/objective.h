@@ -10,20 +10,23 @@ Cost cost_of(const Givens& givens, const Problem& problem);
 /// What each demand costs when it is missed by one unit, beside 1 for a metre of an ordinary road that lies a
 /// metre off the ground. Limits are springs, and the softer gives way first.
 namespace stiffness {
-inline constexpr double stay = 1e-6;  ///< For any unknown that nothing else decides.
-inline constexpr double span = 1e-7;  ///< Following the guide in the air, or under the ground,
-inline constexpr double gap = 1e-3;   ///< and across no data or a spike.
+inline constexpr double stay = 1e-6;   ///< For any unknown that nothing else decides.
+inline constexpr double span = 1e-7;   ///< Following the guide in the air, or under the ground,
+inline constexpr double gap = 1e-3;    ///< and across no data or a spike.
+inline constexpr double guest = 1e-3;  ///< Scales a guest's own targets.
 inline constexpr double tilt = 30;
-inline constexpr double tie = 500;
+inline constexpr double tie = 5000;
 inline constexpr double dive = 3e4;
 inline constexpr double cover = 1e4;
 inline constexpr double underpass = 1e5;  ///< Staying on the ground under a bridge.
 inline constexpr double level = 1e6;      ///< Not tilting at an overpass.
 inline constexpr double depth = 5e6;
 inline constexpr double headroom = 2e7;
-inline constexpr double weld = 5e8;
-inline constexpr double bend = 5e9;
-inline constexpr double rest = 1e10;  ///< Where a span's free end rests on the ground, and at a node.
+inline constexpr double weld = 2e9;
+inline constexpr double bend = 2e10;
+inline constexpr double rest =
+    1e11;  ///< Meeting what cannot move: a finished surface, or a free span's ground.
+inline constexpr double twist = 1e12;  ///< It can always hold, since a road need not twist at all.
 
 /// Just stiff enough to hold against what the tier's earthworks can pull.
 inline double grade(const Tier& tier) {

@@ -12,7 +12,12 @@ constexpr double vertical_acceleration = 0.5;
 constexpr double crest_radii = 200;
 
 /// A road climbs overall if its guide does so at this grade, over this many smoothing radii to each side.
-constexpr double least_climb = 0.015, trend_radii = 12;
+constexpr double least_climb = 0.015, trend_radii = 12, longest_trend = 400;
+
+/// A junction may tilt a road by this many times its `max_grade`, and never past the second figure.
+constexpr double tilt_grades = 1.5, steepest_tilt = 0.5;
+/// The steepest that an edge climbs beside the centre line, to twist.
+constexpr double edge_grade = 0.025;
 
 /// Metres from a portal within which a tunnel needs no cover, and the ground that it wants over its roof.
 constexpr double portal_length = 20, roof = 1;
@@ -27,8 +32,9 @@ struct Own {
 };
 
 /// A wide, fast road keeps its line, and those that it meets bend to it.
-double weight_of(const Station& station) {
-    return std::clamp(station.half_width / 3.5 * station.tier().speed / 50, 0.1, 4.0);
+double weight_of(const Own& own, const Station& station) {
+    return std::clamp(station.half_width / 3.5 * station.tier().speed / 50, 0.1, 4.0) *
+           (own.member.is_guest ? stiffness::guest : 1);
 }
 
 /// How far from its guide each station must be free to go, to reach the finished surfaces that it meets.
@@ -112,11 +118,12 @@ void follow_ground(const Own& own) {
         const double pull = !at_grade || curve.is_linear   ? stiffness::span
                             : known(own.section.ground[i]) ? 1
                                                            : stiffness::gap;
-        own.terms.target(height, own.section.guide[i], weight_of(station) * pull * share);
+        own.terms.target(height, own.section.guide[i], weight_of(own, station) * pull * share);
 
         // The curve cannot bend between bounds that are much closer than its knots.
         const double least_gap = std::min(0.45 * (curve.knots[interval + 1] - curve.knots[interval]), 7.0);
-        if (station.along - last_bound < least_gap && i < own.alignment.last()) continue;
+        if (own.member.is_guest || (station.along - last_bound < least_gap && i < own.alignment.last()))
+            continue;
         last_bound = station.along;
         if (station.role == Role::tunnel && !at_grade)
             keep_under_cover(own, i, height, into_tunnel[i]);
@@ -153,16 +160,16 @@ double steepest_between(const Alignment& alignment, double from, double to) {
 
 /// 1 where the road climbs overall, -1 where it falls, and else 0.
 int trend_at(const Own& own, double along, const Tier& tier) {
-    const double reach = trend_radii * smoothing_radius(tier);
+    const double reach = std::min(trend_radii * smoothing_radius(tier), longest_trend);
     const auto guide = [&](double offset) {
         return value_at(own.section.guide, place_along(own.alignment, along + offset));
     };
-    const double behind = guide(0) - guide(-reach), ahead = guide(reach) - guide(0);
-    // Over a summit, one side alone would set the trend.
-    if (std::abs(behind + ahead) < least_climb * 2 * reach ||
-        std::abs(behind - ahead) > 3 * std::abs(behind + ahead))
-        return 0;
-    return behind + ahead > 0 ? 1 : -1;
+    // Over a summit, or on rolling ground, the answer would depend on how far one looks.
+    const auto climb = [&](double share) {
+        return (guide(share * reach) - guide(-share * reach)) / (2 * share * reach);
+    };
+    const auto [least, most] = std::minmax({climb(0.6), climb(0.8), climb(1)});
+    return least > least_climb ? 1 : most < -least_climb ? -1 : 0;
 }
 
 void limit_grades(const Own& own) {
@@ -194,7 +201,8 @@ void smooth_curve(const Own& own) {
         const Station& station = own.alignment.stations[at];
         // A span is a stiff beam, or it would sag into the valley that its approaches dip toward.
         const double radius = smoothing_radius(station.tier()), beam = std::min(spans[at], 20 * run);
-        own.terms.target(curve.bend(i), 0, weight_of(station) * run * std::pow(std::max(radius, beam), 4));
+        own.terms.target(curve.bend(i), 0,
+                         weight_of(own, station) * run * std::pow(std::max(radius, beam), 4));
         const double speed = station.tier().speed / 3.6;
         const double crest = std::min(speed * speed / vertical_acceleration, crest_radii * radius);
         if (crest > 0) own.terms.limit(curve.bend(i), -1 / crest, 1 / crest, stiffness::bend * run);
@@ -206,9 +214,15 @@ void resist_twisting(const Own& own, const Curve& twist) {
     for (size_t i = 0; i < twist.intervals(); ++i) {
         const double start = twist.knots[i], run = twist.knots[i + 1] - start;
         const Station& station = own.alignment.stations[place_along(own.alignment, start + run / 2).station];
-        const double firmness = stiffness::tilt * weight_of(station) * run / (twist_base * twist_base);
+        const double firmness = stiffness::tilt * weight_of(own, station) * run / (twist_base * twist_base);
         own.terms.target(twist.height(start + run / 2, i), 0, firmness);
         own.terms.target(twist.bend(i), 0, firmness * std::pow(3 * station.half_width, 4));
+        const double most = twist_base * std::min(tilt_grades * station.tier().max_grade, steepest_tilt);
+        const double fastest = twist_base * edge_grade / station.half_width;
+        own.terms.limit(twist.height(start + run / 2, i), -most, most, stiffness::depth);
+        own.terms.limit(twist.grade(start, i), -fastest, fastest, stiffness::twist / twist_base);
+        if (i + 1 == twist.intervals())
+            own.terms.limit(twist.grade(start + run, i), -fastest, fastest, stiffness::twist / twist_base);
     }
     for (const double end : {twist.knots.front(), twist.knots.back()}) {
         if (end <= 0 || end >= own.alignment.stations.back().along) continue;
@@ -226,22 +240,25 @@ void pin_to_ground(const Own& own, const Problem& problem) {
     for (const size_t i : stations) {
         const std::span<const Visit> visits = visits_in(own.alignment, {i, i});
         const bool at_grade = is_at_grade(own.alignment, i);
-        bool is_pinned =
-            curve.is_linear || (own.alignment.is_end(i) && !own.alignment.clipped[i == 0 ? 0 : 1]);
+        const bool is_clipped = own.alignment.clipped[i == 0 ? 0 : 1];
+        bool is_pinned = curve.is_linear || (own.alignment.is_end(i) && !(is_clipped && at_grade));
         if (!visits.empty()) {
             const std::vector<Passage>& passages = own.givens.layout.nodes[visits[0].node].passages;
             const bool is_alone = std::none_of(passages.begin() + 1, passages.end(), [&](Passage p) {
-                return problem.member_for(p.alignment) != nullptr;
+                const Member* other = problem.member_for(p.alignment);
+                return other != nullptr && !other->is_guest;
             });
             is_pinned = passages[0].alignment == own.member.alignment && passages[0].station == i &&
                         (is_alone || (curve.is_linear && at_grade));
         }
         const Station& station = own.alignment.stations[i];
         // An approach can rise to a span, but a span's free end has only the ground to rest on.
-        const double firmness =
-            !at_grade && visits.empty()
-                ? stiffness::rest
-                : weight_of(station) * 100 * std::min(smoothing_radius(station.tier()), 100.0);
+        const std::vector<StationRange>& shared = own.givens.layout.shared[own.member.alignment];
+        const bool is_free =
+            !is_clipped && (shared.empty() || i < shared.front().first || i > shared.back().last);
+        const double firmness = !at_grade && is_free ? stiffness::rest
+                                                     : weight_of(own, station) * 100 *
+                                                           std::min(smoothing_radius(station.tier()), 100.0);
         if (is_pinned) own.terms.target(curve.height(station.along), own.section.guide[i], firmness);
     }
 }
@@ -252,7 +269,7 @@ void add_own_terms(const Givens& givens, const Problem& problem, const Member& m
     const Own own{givens, member, givens.layout.alignments[member.alignment],
                   givens.survey.sections[member.alignment], terms};
     follow_ground(own);
-    limit_grades(own);
+    if (!member.is_guest) limit_grades(own);
     smooth_curve(own);
     for (const Curve& twist : member.twists) resist_twisting(own, twist);
     pin_to_ground(own, problem);

@@ -7,7 +7,10 @@ namespace pathground {
 namespace {
 
 /// A road twists into a junction over this many of its half widths.
-constexpr double twist_run = 5;
+constexpr double twist_run = 8;
+
+/// Metres along a road within which two of its meetings with an earlier rank bear on one another.
+constexpr double guest_reach = 100;
 
 /// The stations at which a road comes onto a surface that it cannot move, and leaves it. It needs knots
 /// there.
@@ -32,14 +35,65 @@ std::vector<Curve> twists_of(const Alignment& alignment, std::vector<StationRang
     return twists;
 }
 
-/// For each alignment of the rank, the stretches on which it is welded to a surface that has a say in its
-/// tilt.
-std::vector<std::vector<StationRange>> welded_stretches(const Layout& layout, int rank) {
+enum class Seat : uint8_t { absent, member, guest };
+
+/// Calls `visit(passage)` for each other road of its rank that an alignment meets near a range.
+template <class Visit>
+void each_peer_near(const Layout& layout, size_t id, StationRange range, const Visit& visit) {
+    const Alignment& alignment = layout.alignments[id];
+    for (const auto& [node, station] : visits_in(alignment, widened(alignment, range, guest_reach / 2)))
+        for (const Passage& passage : layout.nodes[node].passages)
+            if (passage.alignment != id && layout.alignments[passage.alignment].order() == alignment.order())
+                visit(passage);
+}
+
+/// One meeting asks nothing of a road. It takes a long one, or two that are close together along the guests.
+std::vector<Seat> seats_in(const Givens& givens, std::pair<int, int> order) {
+    const Layout& layout = givens.layout;
+    std::vector<Seat> seats(layout.alignments.size());
+    for (size_t id = 0; id < seats.size(); ++id)
+        if (layout.alignments[id].order() == order && !givens.survey.sections[id].empty())
+            seats[id] = Seat::member;
+    const auto invite = [&](size_t id) {
+        if (!givens.survey.sections[id].empty()) seats[id] = Seat::guest;
+    };
+
+    std::vector<std::tuple<size_t, double, size_t>> meetings;  // Where along which road, and whose it is.
+    for (const Overlap& overlap : layout.overlaps) {
+        const Alignment& junior = layout.alignments[overlap.own];
+        if (seats[overlap.other] != Seat::member || junior.rank == order.first || junior.turn > 0 ||
+            overlap.relation == Relation::tie)
+            continue;
+        const StationRange range = own_range(overlap);
+        const Station& start = junior.stations[range.first];
+        if (start.tier().speed == 0) continue;
+        if (junior.stations[range.last].along - start.along > guest_reach / 4) invite(overlap.own);
+        meetings.emplace_back(overlap.own, start.along, overlap.own);
+        each_peer_near(layout, overlap.own, range, [&](const Passage& peer) {
+            meetings.emplace_back(
+                peer.alignment, layout.alignments[peer.alignment].stations[peer.station].along, overlap.own);
+        });
+    }
+    std::sort(meetings.begin(), meetings.end());
+    for (size_t i = 1; i < meetings.size(); ++i) {
+        const auto& [road, along, owner] = meetings[i];
+        const auto& [road_before, along_before, owner_before] = meetings[i - 1];
+        if (road == road_before && along - along_before < guest_reach)
+            for (const size_t id : {road, owner, owner_before}) invite(id);
+    }
+    return seats;
+}
+
+/// For each alignment, the stretches on which it is welded to a surface that has a say in its tilt.
+std::vector<std::vector<StationRange>> welded_stretches(const Layout& layout,
+                                                        const std::vector<Seat>& seats) {
     std::vector<std::vector<StationRange>> welded(layout.alignments.size());
     for (const Overlap& overlap : layout.overlaps) {
-        if (overlap.relation != Relation::weld || layout.alignments[overlap.own].rank != rank) continue;
+        if (overlap.relation != Relation::weld ||
+            (seats[overlap.own] == Seat::absent && seats[overlap.other] == Seat::absent))
+            continue;
         welded[overlap.own].push_back(own_range(overlap));
-        if (layout.alignments[overlap.other].rank == rank)
+        if (layout.alignments[overlap.other].order() == layout.alignments[overlap.own].order())
             welded[overlap.other].push_back(other_range(overlap));
     }
     for (const Landing& landing : layout.landings) welded[landing.alignment].push_back(landing.stations);
@@ -75,15 +129,20 @@ Sum twist_at(const Member& member, double along, double across) {
     return twist->height(along).times(across / twist_base);
 }
 
-std::vector<Problem> problems_of(const Givens& givens, int rank) {
+std::vector<Problem> problems_of(const Givens& givens, std::pair<int, int> order) {
     const Layout& layout = givens.layout;
     const size_t count = layout.alignments.size();
     const auto is_left_out = [&](size_t id) { return givens.survey.sections[id].empty(); };
-    const auto is_member = [&](size_t id) { return layout.alignments[id].rank == rank && !is_left_out(id); };
+    const std::vector<Seat> seats = seats_in(givens, order);
+    const auto is_member = [&](size_t id) { return seats[id] != Seat::absent; };
     std::vector<Member> members(count);
     Groups groups(count);
     for (const Overlap& overlap : layout.overlaps) {
         if (is_left_out(overlap.own) || is_left_out(overlap.other)) continue;
+        const bool has_senior = is_member(overlap.other) || !givens.finished[overlap.other].empty();
+        if (!is_overpass(overlap) &&
+            (!has_senior || (overlap.relation == Relation::tie && seats[overlap.own] == Seat::guest)))
+            continue;
         if (is_member(overlap.own) && is_member(overlap.other)) groups.join(overlap.own, overlap.other);
         if (is_member(overlap.own))
             members[overlap.own].overlaps.push_back(&overlap);
@@ -94,10 +153,11 @@ std::vector<Problem> problems_of(const Givens& givens, int rank) {
         if (known(givens.survey.levels[landing.platform]))
             members[landing.alignment].landings.push_back(&landing);
 
-    std::vector<std::vector<StationRange>> welded = welded_stretches(layout, rank);
+    std::vector<std::vector<StationRange>> welded = welded_stretches(layout, seats);
     parallel_for(count, [&](size_t id) {
         if (!is_member(id)) return;
         members[id].alignment = id;
+        members[id].is_guest = seats[id] == Seat::guest;
         members[id].height = height_curve(layout.alignments[id], breaks_of(givens, members[id]),
                                           station_spacing(givens.site.grid));
         members[id].twists = twists_of(layout.alignments[id], std::move(welded[id]));

@@ -9,6 +9,9 @@ namespace pathground {
 /// An alignment whose heights are being solved, and the curves that stand for them.
 struct Member {
     size_t alignment = 0;
+    /// A driven road of a later rank, which meets this one. It is here only so that it is left a way that can
+    /// be driven: it has no grade or depth to keep, and its heights are thrown away.
+    bool is_guest = false;
     /// Those in which it is the junior, and the overpasses in which the junior is of a later rank.
     std::vector<const Overlap*> overlaps;
     std::vector<const Landing*> landings;
@@ -38,7 +41,8 @@ struct Problem {
     const Member* member_for(size_t alignment) const;
 };
 
-std::vector<Problem> problems_of(const Givens& givens, int rank);
+/// For the alignments of one rank and turn.
+std::vector<Problem> problems_of(const Givens& givens, std::pair<int, int> order);
 
 /// The rise that a member's twist gives, `across` metres to the left. It has no weights where there is none.
 Sum twist_at(const Member& member, double along, double across);

@@ -59,25 +59,26 @@ double surface_height(const Alignment& alignment, const Profile& profile, const 
 
 std::vector<Profile> solve_profiles(const Layout& layout, const Survey& survey, const Site& site) {
     std::vector<Profile> profiles(layout.alignments.size());
-    std::set<int> ranks;
+    std::set<std::pair<int, int>> orders;
     for (size_t id = 0; id < profiles.size(); ++id) {
         const Alignment& alignment = layout.alignments[id];
         if (alignment.rank == fixed_rank)
             profiles[id] = as_given(alignment, survey.sections[id]);
         else
-            ranks.insert(alignment.rank);
+            orders.insert(alignment.order());
     }
     const std::vector<Leeway> leeways = estimate_leeway(layout, survey);
     const Givens givens{layout, survey, site, leeways, profiles};
-    for (const int rank : ranks) {
-        const std::vector<Problem> problems = problems_of(givens, rank);
+    for (const std::pair<int, int>& order : orders) {
+        const std::vector<Problem> problems = problems_of(givens, order);
         const std::vector<Values> values =
             parallel_map(problems.size(), [&](size_t i) { return solved(givens, problems[i]); });
         parallel_for(problems.size(), [&](size_t i) {
             parallel_for(problems[i].members.size(), [&](size_t k) {
                 const Member& member = problems[i].members[k];
-                profiles[member.alignment] =
-                    evaluated(layout.alignments[member.alignment], member, values[i]);
+                if (!member.is_guest)
+                    profiles[member.alignment] =
+                        evaluated(layout.alignments[member.alignment], member, values[i]);
             });
         });
     }

@@ -3,13 +3,9 @@
 namespace pathground {
 namespace {
 
-constexpr double headroom_margin = 0.05;
+constexpr double headroom_margin = 0.08;
 /// Metres that a road may be pressed below the ground, where a bridge of its own rank cannot rise enough.
 constexpr double deepest_underpass = 2.5;
-/// A station is welded to this many roads at most. Those are welded to the rest, so fifty arms at a node cost
-/// no more than three.
-constexpr uint8_t most_welds = 3;
-
 /// The height of a surface at a point: so much is known, and the rest is being solved.
 struct Level {
     double given = 0;
@@ -41,6 +37,10 @@ struct Shared {
                 leeway.below(place.station)};
     }
 
+    void weld(const Level& own, const Level& senior) const {
+        make_equal(own, senior, senior.is_solved ? stiffness::weld : stiffness::rest);
+    }
+
     void make_equal(const Level& a, const Level& b, double firmness) const {
         const std::array sums{a.height, a.twist, b.height.times(-1), b.twist.times(-1)};
         double apart = a.given - b.given;
@@ -48,6 +48,10 @@ struct Shared {
         terms.cost.targets.add(sums, firmness, apart);
     }
 };
+
+/// A station follows this many seniors at most. Those are joined to the rest, so fifty arms at a node cost no
+/// more than three.
+constexpr uint8_t most_followed = 3;
 
 /// Two curves with different knots cannot agree all along without both going flat. So they are welded at the
 /// ends of their overlap, and every two knots between.
@@ -74,25 +78,25 @@ std::vector<size_t> stations_to_weld(const Shared& shared, const Member& member,
     return chosen;
 }
 
-void add_weld(const Shared& shared, const Member& member, const Overlap& weld, std::vector<uint8_t>& welds) {
-    const StationRange range = own_range(weld);
+void add_weld(const Shared& shared, const Member& member, const Overlap& weld,
+              const std::vector<uint8_t>& followed) {
     const double margin = station_spacing(shared.givens.site.grid) + 0.1;
     for (const size_t i : stations_to_weld(shared, member, weld)) {
-        if (welds[i] >= most_welds) continue;
+        if (followed[i] == most_followed) continue;
         for (const auto& [own, other] : contacts_at(shared.givens.layout.alignments, weld, i, margin))
-            shared.make_equal(shared.level(weld.own, own), shared.level(weld.other, other), stiffness::weld);
+            shared.weld(shared.level(weld.own, own), shared.level(weld.other, other));
     }
-    for (size_t i = range.first; i <= range.last; ++i) welds[i] += welds[i] < most_welds ? 1 : 0;
 }
 
-void add_tie(const Shared& shared, const Member& member, const Overlap& tie) {
+void add_tie(const Shared& shared, const Member& member, const Overlap& tie,
+             const std::vector<uint8_t>& followed) {
     const Alignment &own = shared.alignment(tie.own), &other = shared.alignment(tie.other);
     double last_along = -infinity;
     for (const Touch touch : tie.touches) {
         const Station& station = own.stations[touch.own];
         const size_t interval = member.height.interval_at(station.along);
         const double run = (member.height.knots[interval + 1] - member.height.knots[interval]) / 2;
-        if (station.along - last_along < run) continue;
+        if (station.along - last_along < run || followed[touch.own] == most_followed) continue;
         // The middle of the gap, on each road.
         const Place beside = locate(other, touch.other, station.at);
         const double half_width = value_at(other, beside, &Station::half_width);
@@ -129,7 +133,13 @@ void clear_at(const Shared& shared, size_t upper, const Place& on_upper, size_t 
     // A span climbs or dives to clear a road on the ground, which only keeps out of its way.
     if (over.is_solved && under.is_solved) {
         terms.limit(over.height, rise, infinity, stiffness::headroom, under.height);
-        const bool holds_lower = below.role == Role::ground;
+        if (above.role == Role::bridge && shared.problem.member_for(upper)->is_guest) {
+            const double deck = guide(upper, on_upper) + shared.givens.leeways[upper].above(on_upper.station);
+            terms.limit(under.height, -infinity, std::max(deck - rise, guide(lower, on_lower) + 0.1),
+                        stiffness::underpass);
+        }
+        const bool is_guest = shared.problem.member_for(lower)->is_guest;
+        const bool holds_lower = below.role == Role::ground || (is_guest && below.role == Role::bridge);
         if (!holds_lower && above.role != Role::ground) return;
         const Sum away = holds_lower ? under.height.times(-1) : over.height;
         const double ground = holds_lower ? -guide(lower, on_lower) : guide(upper, on_upper);
@@ -164,9 +174,8 @@ void add_landing(const Shared& shared, const Landing& landing) {
         for (const Vec2 p : alignment.stations[i].edge) {
             const Place place =
                 place_of(alignment, i, cross(alignment.stations[i].tangent, p - alignment.stations[i].at));
-            shared.make_equal(shared.level(landing.alignment, place),
-                              {platform_height(platform, shared.givens.survey.levels[landing.platform], p)},
-                              stiffness::weld);
+            shared.weld(shared.level(landing.alignment, place),
+                        {platform_height(platform, shared.givens.survey.levels[landing.platform], p)});
         }
 }
 
@@ -178,8 +187,9 @@ void meet_at_nodes(const Shared& shared, const Member& member) {
             continue;
         if (shared.givens.finished[id].empty() && shared.problem.member_for(id) == nullptr) continue;
         const Place theirs = locate(shared.alignment(id), station, alignment.stations[visit.station].at);
-        shared.make_equal(shared.level(member.alignment, place_of(alignment, visit.station)),
-                          shared.level(id, theirs), stiffness::rest);
+        const Level senior = shared.level(id, theirs);
+        shared.make_equal(shared.level(member.alignment, place_of(alignment, visit.station)), senior,
+                          10 * (senior.is_solved ? stiffness::weld : stiffness::rest));
     }
 }
 
@@ -190,10 +200,10 @@ void close_loop(const Shared& shared, const Member& member) {
     for (const double across : {-3.0, 3.0})
         shared.make_equal(shared.level(member.alignment, place_of(alignment, 0, across)),
                           shared.level(member.alignment, place_of(alignment, alignment.last(), across)),
-                          stiffness::rest);
+                          stiffness::weld);
     const Curve& curve = member.height;
     if (!curve.is_linear)
-        shared.terms.limit(curve.grade(0, 0), 0, 0, stiffness::rest,
+        shared.terms.limit(curve.grade(0, 0), 0, 0, stiffness::bend,
                            curve.grade(infinity, curve.intervals() - 1));
 }
 
@@ -205,17 +215,19 @@ void add_shared_terms(const Givens& givens, const Problem& problem, const Member
     meet_at_nodes(shared, member);
     close_loop(shared, member);
     for (const Landing* landing : member.landings) add_landing(shared, *landing);
-    std::vector<uint8_t> welds(shared.alignment(member.alignment).stations.size());
-    for (const Overlap* overlap : member.overlaps) {
+    for (const Overlap* overlap : member.overlaps)
         if (is_overpass(*overlap)) add_overpass(shared, *overlap);
-        // A road that runs straight has no freedom left between its nodes.
-        else if (member.height.is_linear)
-            continue;
-        else if (overlap->relation == Relation::weld)
-            add_weld(shared, member, *overlap, welds);
-        else
-            add_tie(shared, member, *overlap);
-    }
+    if (member.height.is_linear) return;  // It has no freedom left between its nodes.
+
+    std::vector<uint8_t> followed(shared.alignment(member.alignment).stations.size());
+    for (const auto& [relation, add] :
+         {std::pair(Relation::weld, &add_weld), std::pair(Relation::tie, &add_tie)})
+        for (const Overlap* overlap : member.overlaps) {
+            if (overlap->relation != relation) continue;
+            add(shared, member, *overlap, followed);
+            for (size_t i = own_range(*overlap).first; i <= own_range(*overlap).last; ++i)
+                followed[i] += followed[i] < most_followed ? 1 : 0;
+        }
 }
 
 }  // namespace pathground

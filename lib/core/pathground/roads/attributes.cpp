@@ -176,7 +176,11 @@ std::optional<Classification> classify(const Attributes& attributes) {
     if (road_class.tier.empty()) return std::nullopt;
 
     Tier tier = find_tier(attributes.settings, road_class.tier);
-    const int rank = rank_of(attributes.settings, tier);
+    int rank = rank_of(attributes.settings, tier);
+    // A ramp has to reach the street at its foot, so the two are designed together.
+    if (const auto street = attributes.settings.tiers.find("road");
+        street != attributes.settings.tiers.end() && highway_of(feature).ends_with("_link"))
+        rank = std::max(rank, rank_of(attributes.settings, street->second));
     override_tier(tier, [&](const std::string& key) {
         const auto found = road_class.numbers.find(key);
         return found != road_class.numbers.end() ? std::optional<Json>(found->second) : std::nullopt;

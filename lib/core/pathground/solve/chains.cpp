@@ -5,6 +5,7 @@
 
 #include <Eigen/SparseCholesky>
 
+#include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 
 namespace pathground {
@@ -19,14 +20,16 @@ struct Run {
     Eigen::Vector4i border;
 };
 
-/// One equation: its weights for the next two unknowns and for the two joints before the run, then its
-/// right-hand side.
-using Row = Eigen::Matrix<double, 1, 5>;
-/// The same for all four of those. Only the upper triangle counts.
-using Front = Eigen::Matrix<double, 4, 5>;
+/// One equation, once those before it are eliminated and it is divided by its pivot.
+struct Row {
+    Eigen::Vector4d weights;  // For the next two unknowns, and for the two joints before the run.
+    double per_pivot;
+};
+/// What elimination has added to the equations of those four. Only the upper triangle counts.
+using Front = Eigen::Matrix4d;
 
 /// Gaussian elimination along a run. It returns what that adds to the equations of the border.
-Front eliminate(const ChainMatrix& matrix, const Values& rhs, const Run& run, std::vector<Row>& rows) {
+Front eliminate(const ChainMatrix& matrix, const Run& run, std::vector<Row>& rows) {
     Front front = Front::Zero();
     if (run.border[2] != no_joint) front(0, 2) = matrix.band[run.first - 2][2];
     if (run.border[3] != no_joint) {
@@ -35,23 +38,39 @@ Front eliminate(const ChainMatrix& matrix, const Values& rhs, const Run& run, st
     }
     for (size_t i = run.first; i < run.end; ++i) {
         const std::array<double, 3>& band = matrix.band[i];
-        const Row row(front(0, 1) + band[1], band[2], front(0, 2), front(0, 3), front(0, 4) + rhs[i]);
-        rows[i] = row * (1 / (front(0, 0) + band[0]));
-        front.row(0) << front(1, 1), 0, front(1, 2), front(1, 3), front(1, 4);
+        const Eigen::Vector4d row(front(0, 1) + band[1], band[2], front(0, 2), front(0, 3));
+        const double per_pivot = 1 / (front(0, 0) + band[0]);
+        rows[i] = {row * per_pivot, per_pivot};
+        front.row(0) << front(1, 1), 0, front(1, 2), front(1, 3);
         front.row(1).setZero();
-        front.noalias() -= row.head<4>().transpose() * rows[i];
+        front.noalias() -= row * rows[i].weights.transpose();
+    }
+    return front;
+}
+
+/// The same elimination on a right-hand side, in place.
+Eigen::Vector4d carry_forward(const Run& run, const std::vector<Row>& rows, Values& x) {
+    Eigen::Vector4d front = Eigen::Vector4d::Zero();
+    for (size_t i = run.first; i < run.end; ++i) {
+        const double value = front[0] + x[i];
+        x[i] = value * rows[i].per_pivot;
+        front = Eigen::Vector4d(front[1], 0, front[2], front[3]) - value * rows[i].weights;
     }
     return front;
 }
 
 void substitute(const Run& run, const std::vector<Row>& rows, const Eigen::VectorXd& at_joints, Values& x) {
-    Eigen::Vector4d known =
+    Eigen::Vector4d solved =
         run.border.unaryExpr([&](int joint) { return joint == no_joint ? 0.0 : at_joints[joint]; });
     for (size_t i = run.end; i-- > run.first;) {
-        x[i] = rows[i][4] - rows[i].head<4>().dot(known);
-        known[1] = known[0];
-        known[0] = x[i];
+        x[i] -= rows[i].weights.dot(solved);
+        solved[1] = solved[0];
+        solved[0] = x[i];
     }
+}
+
+[[noreturn]] void fail_broken_down() {
+    fail(ErrorCode::no_convergence, "the equations for the roads' heights have no one answer");
 }
 
 }  // namespace
@@ -89,45 +108,42 @@ struct ChainSolver::Parts {
     std::vector<Run> runs;
     std::vector<Row> rows;
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors;
-    bool is_ordered = false;
+    Eigen::SparseMatrix<double> reduced;  // Of the joints.
 
     /// The joint that lies `steps` along the chain from an unknown, if any.
-    int joint_near(const ChainMatrix& matrix, size_t unknown, int steps) const {
+    int joint_near(const ChainMatrix& matrix, size_t index, int steps) const {
         for (; steps > 0; --steps)
-            if (matrix.runs_on[unknown++] == 0) return no_joint;
+            if (matrix.runs_on[index++] == 0) return no_joint;
         for (; steps < 0; ++steps)
-            if (unknown == 0 || matrix.runs_on[--unknown] == 0) return no_joint;
-        return joint_of[unknown];
+            if (index == 0 || matrix.runs_on[--index] == 0) return no_joint;
+        return joint_of[index];
     }
 
-    /// Solves the joints' own equations, with what the runs have added to them.
-    Eigen::VectorXd solve_joints(const ChainMatrix& matrix, const Values& rhs,
-                                 const std::vector<Front>& fronts) {
-        const auto size = static_cast<Eigen::Index>(joints.size());
-        Eigen::VectorXd reduced_rhs = Eigen::VectorXd::Zero(size);
-        std::vector<Eigen::Triplet<double>> entries;
-        const auto add = [&](int a, int b, double value) {
-            if (a != no_joint && b != no_joint) entries.emplace_back(std::max(a, b), std::min(a, b), value);
+    /// Calls `add(row, column, value)` for each entry of the joints' own equations, and each that the runs
+    /// add.
+    template <class Add>
+    void each_entry(const ChainMatrix& matrix, const std::vector<Front>& fronts, const Add& add) const {
+        const auto offer = [&](int a, int b, double value) {
+            if (a != no_joint && b != no_joint) add(std::max(a, b), std::min(a, b), value);
         };
-        for (const size_t i : joints) {
-            reduced_rhs[joint_of[i]] = rhs[i];
+        for (const size_t i : joints)
             for (int k = 0; k < 3; ++k)
-                add(joint_of[i], joint_near(matrix, i, k), matrix.band[i][static_cast<size_t>(k)]);
-        }
-        for (const auto& [first, second, value] : matrix.links) add(joint_of[first], joint_of[second], value);
+                offer(joint_of[i], joint_near(matrix, i, k), matrix.band[i][static_cast<size_t>(k)]);
+        for (const auto& [first, second, value] : matrix.links)
+            offer(joint_of[first], joint_of[second], value);
         for (size_t id = 0; id < runs.size(); ++id)
-            for (int a = 0; a < 4; ++a) {
-                const Eigen::Vector4i& border = runs[id].border;
-                if (border[a] != no_joint) reduced_rhs[border[a]] += fronts[id](a, 4);
-                for (int b = a; b < 4; ++b) add(border[a], border[b], fronts[id](a, b));
-            }
+            for (int a = 0; a < 4; ++a)
+                for (int b = a; b < 4; ++b) offer(runs[id].border[a], runs[id].border[b], fronts[id](a, b));
+    }
 
-        Eigen::SparseMatrix<double> reduced(size, size);
+    void order_joints(const ChainMatrix& pattern) {
+        std::vector<Eigen::Triplet<double>> entries;
+        each_entry(pattern, std::vector<Front>(runs.size(), Front::Zero()),
+                   [&](int row, int col, double) { entries.emplace_back(row, col, 0); });
+        reduced.resize(static_cast<Eigen::Index>(joints.size()), static_cast<Eigen::Index>(joints.size()));
         reduced.setFromTriplets(entries.begin(), entries.end());
-        if (!std::exchange(is_ordered, true)) factors.analyzePattern(reduced);
-        factors.factorize(reduced);
-        if (factors.info() != Eigen::Success) return Eigen::VectorXd::Constant(size, NAN);
-        return factors.solve(reduced_rhs);
+        entries = {};
+        factors.analyzePattern(reduced);
     }
 };
 
@@ -148,26 +164,42 @@ ChainSolver::ChainSolver(const ChainMatrix& pattern) : parts_(std::make_unique<P
             parts_->runs.push_back({i, i + 1, Eigen::Vector4i::Zero()});
         }
     }
-    const auto near = [&](size_t unknown, int steps) { return parts_->joint_near(pattern, unknown, steps); };
+    const auto near = [&](size_t index, int steps) { return parts_->joint_near(pattern, index, steps); };
     for (Run& run : parts_->runs)
         run.border << near(run.end - 1, 1), near(run.end - 1, 2), near(run.first, -2), near(run.first, -1);
     parts_->rows.resize(size);
+    if (!parts_->joints.empty()) parts_->order_joints(pattern);
 }
 
 ChainSolver::~ChainSolver() = default;
 
-std::optional<Values> ChainSolver::solve(const ChainMatrix& matrix, const Values& rhs) {
+void ChainSolver::factor(const ChainMatrix& matrix) {
     Parts& parts = *parts_;
     const std::vector<Front> fronts = parallel_map(
-        parts.runs.size(), [&](size_t i) { return eliminate(matrix, rhs, parts.runs[i], parts.rows); });
-    const Eigen::VectorXd at_joints =
-        parts.joints.empty() ? Eigen::VectorXd() : parts.solve_joints(matrix, rhs, fronts);
+        parts.runs.size(), [&](size_t i) { return eliminate(matrix, parts.runs[i], parts.rows); });
+    if (parts.joints.empty()) return;
+    parts.reduced.coeffs().setZero();
+    parts.each_entry(matrix, fronts,
+                     [&](int row, int col, double value) { parts.reduced.coeffRef(row, col) += value; });
+    parts.factors.factorize(parts.reduced);
+    if (parts.factors.info() != Eigen::Success) fail_broken_down();
+}
 
-    Values x(rhs.size());
+Values ChainSolver::solve(Values rhs) const {
+    Values x = std::move(rhs);
+    const Parts& parts = *parts_;
+    Eigen::VectorXd at_joints(parts.joints.size());
+    for (const size_t i : parts.joints) at_joints[parts.joint_of[i]] = x[i];
+    for (const Run& run : parts.runs) {
+        const Eigen::Vector4d front = carry_forward(run, parts.rows, x);
+        for (int k = 0; k < 4; ++k)
+            if (run.border[k] != no_joint) at_joints[run.border[k]] += front[k];
+    }
+    if (!parts.joints.empty()) at_joints = parts.factors.solve(at_joints).eval();
     for (const size_t i : parts.joints) x[i] = at_joints[parts.joint_of[i]];
-    parallel_for(parts.runs.size(), [&](size_t i) { substitute(parts.runs[i], parts.rows, at_joints, x); });
+    for (const Run& run : parts.runs) substitute(run, parts.rows, at_joints, x);
     if (!std::all_of(x.begin(), x.end(), [](double value) { return std::isfinite(value); }))
-        return std::nullopt;
+        fail_broken_down();
     return x;
 }
 

@@ -48,8 +48,11 @@ public:
     explicit ChainSolver(const ChainMatrix& pattern);
     ~ChainSolver();
 
-    /// The x for which `matrix` times x is `rhs`. Nothing, if the arithmetic breaks down.
-    std::optional<Values> solve(const ChainMatrix& matrix, const Values& rhs);
+    /// It fails if the arithmetic breaks down, and so does `solve`.
+    void factor(const ChainMatrix& matrix);
+
+    /// The x for which the last matrix times x is `rhs`.
+    Values solve(Values rhs) const;
 
 private:
     struct Parts;

@@ -1,47 +1,80 @@
 #include "pathground/solve/least_cost.h"
 
+#include <map>
+
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
+#include "pathground/solve/interior.h"
 #include "pathground/solve/neighbourhoods.h"
-#include "pathground/solve/newton.h"
 
-// Each of Newton's steps stops at the first stiff limit that it meets, and in a city one is always in the way
-// somewhere. So between steps of the whole, each neighbourhood in which limits are still changing is solved
-// by itself, with the rest held still.
+// Most of a road is far from any limit that binds, and one factorisation settles it. So the limits are first
+// left out, and then met in the neighbourhood of each that this breaks, with the rest held still. A
+// neighbourhood grows until its rim has no wish to move.
 namespace pathground {
 namespace {
 
-Values solve_alone(Cost cost, bool from_afar) {
-    Newton newton(cost);
-    const auto iterate = [&](double limit_scale, int most_steps) {
-        while (most_steps-- > 0 && !newton.step(limit_scale).empty()) continue;
-    };
-    // Soft limits find roughly where they bind in a few steps, where stiff ones would find it one at a time.
-    for (const double limit_scale : {1e-4, 1e-3, 1e-2, 1e-1})
-        if (from_afar) iterate(limit_scale, 4);
-    iterate(1, 25);
-    return newton.moved();
+constexpr int first_hops = 24;
+/// The move, in the unknowns' units, below which a rim is still.
+constexpr double still = 1e-7;
+
+Values without_limits(const Cost& cost) {
+    ChainSolver solver(cost.targets.hessian);
+    solver.factor(cost.targets.hessian);
+    Values move = solver.solve(cost.targets.gradient);
+    for (double& value : move) value = -value;
+    return move;
+}
+
+/// Restates a cost as that of moving on from the least of its targets.
+void start_from(const Values& move, Cost& cost) {
+    std::fill(cost.targets.gradient.begin(), cost.targets.gradient.end(), 0);
+    parallel_for(cost.limits.size(), [&](size_t batch) {
+        for (Term& limit : cost.limits[batch]) {
+            const double value = limit.of(move);
+            limit.low -= value;
+            limit.high -= value;
+        }
+    });
 }
 
 }  // namespace
 
-Values least_cost(Cost cost, int most_rounds) {
-    Newton newton(cost);
-    std::vector<const Term*> changing = newton.step(0);
-    for (int round = 0; round < most_rounds && !changing.empty(); ++round) {
-        const std::vector<Neighbourhood> parts = neighbourhoods(cost, changing, 10 + 3 * round);
-        Values step(newton.moved().size());
-        parallel_for(parts.size(), [&](size_t id) {
-            const Values own = solve_alone(cost_within(cost, newton.moved(), parts[id]), round == 0);
-            for (size_t i = 0; i < parts[id].unknowns.size(); ++i) step[parts[id].unknowns[i]] = own[i];
+Values least_cost(Cost cost, int most_steps) {
+    Values move = without_limits(cost);
+    start_from(move, cost);
+    Flood flood(cost.targets.hessian);
+    Unknowns seeds;
+    for (const std::vector<Term>& batch : cost.limits)
+        for (const Term& limit : batch)
+            if (limit.excess(0) != 0) seeds.push_back(limit.plus.first);
+
+    std::vector<Neighbourhood> parts;
+    std::vector<Values> steps;
+    for (int hops = first_hops; !seeds.empty(); hops *= 2) {
+        std::map<Unknowns, Values> solved;
+        for (size_t id = 0; id < parts.size(); ++id)
+            solved.emplace(std::move(parts[id].unknowns), std::move(steps[id]));
+        flood.grow(seeds, hops);
+        if (flood.size() > move.size() / 2) {
+            const Values step = meet_limits(cost, most_steps);
+            for (size_t i = 0; i < move.size(); ++i) move[i] += step[i];
+            return move;
+        }
+        parts = flood.neighbourhoods(cost);
+        steps = parallel_map(parts.size(), [&](size_t id) {
+            const auto found = solved.find(parts[id].unknowns);
+            return found != solved.end() ? found->second
+                                         : meet_limits(cost_within(cost, parts[id]), most_steps);
         });
-        newton.move(step);
-        changing = newton.step(1);
+        seeds.clear();
+        for (size_t id = 0; id < parts.size(); ++id)
+            for (size_t i = 0; i < parts[id].unknowns.size(); ++i)
+                if (std::abs(steps[id][i]) > still && flood.is_on_rim(parts[id].unknowns[i]))
+                    seeds.push_back(parts[id].unknowns[i]);
     }
-    if (!changing.empty())
-        fail(ErrorCode::no_convergence, "the roads' heights were still changing after {} rounds of solving",
-             most_rounds);
-    return newton.moved();
+    for (size_t id = 0; id < parts.size(); ++id)
+        for (size_t i = 0; i < parts[id].unknowns.size(); ++i) move[parts[id].unknowns[i]] += steps[id][i];
+    return move;
 }
 
 }  // namespace pathground

@@ -5,7 +5,7 @@
 namespace pathground {
 
 /// The move with the least cost. The cost's targets must be positive definite.
-/// It fails if the equations break down, or if the limits that bind are not found in `most_rounds`.
-Values least_cost(Cost cost, int most_rounds = 200);
+/// It fails if the equations break down, or if the limits are not met in `most_steps`.
+Values least_cost(Cost cost, int most_steps = 300);
 
 }  // namespace pathground

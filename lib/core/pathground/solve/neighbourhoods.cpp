@@ -1,54 +1,14 @@
 #include "pathground/solve/neighbourhoods.h"
 
 #include <numeric>
+#include <utility>
 
 #include "pathground/core/parallel.h"
 
 namespace pathground {
 namespace {
 
-using Unknowns = std::vector<uint32_t>;
-
-constexpr int outside = -2, ungrouped = -1;
-
-/// Marks unknowns in waves, along chains and across links.
-class Flood {
-public:
-    explicit Flood(const ChainMatrix& matrix)
-        : marks(matrix.band.size(), outside), runs_on_(matrix.runs_on), starts_(marks.size() + 1) {
-        for (const ChainMatrix::Link& link : matrix.links)
-            for (const uint32_t end : {link.first, link.second}) ++starts_[end];
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        linked_.resize(starts_.back());
-        for (const ChainMatrix::Link& link : matrix.links) {
-            linked_[--starts_[link.first]] = link.second;
-            linked_[--starts_[link.second]] = link.first;
-        }
-    }
-
-    /// Gives `mark` to the unknowns that are `unmarked` and in or next to `front`, and returns them.
-    Unknowns spread(const Unknowns& front, int unmarked, int mark) {
-        Unknowns reached;
-        const auto reach = [&](uint32_t variable) {
-            if (marks[variable] != unmarked) return;
-            marks[variable] = mark;
-            reached.push_back(variable);
-        };
-        for (const uint32_t from : front) {
-            reach(from);
-            for (uint32_t i = from; i < from + 2 && runs_on_[i] != 0; ++i) reach(i + 1);
-            for (uint32_t i = from; i + 2 > from && i > 0 && runs_on_[i - 1] != 0; --i) reach(i - 1);
-            for (uint32_t i = starts_[from]; i < starts_[from + 1]; ++i) reach(linked_[i]);
-        }
-        return reached;
-    }
-
-    std::vector<int> marks;
-
-private:
-    const std::vector<uint8_t>& runs_on_;
-    Unknowns starts_, linked_;
-};
+constexpr int outside = -1;
 
 /// All the marked unknowns of one term are in one group, as the term connects them.
 int group_of(const Term& term, const std::vector<int>& groups) {
@@ -60,22 +20,61 @@ int group_of(const Term& term, const std::vector<int>& groups) {
 
 }  // namespace
 
-std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term* const> changing, int hops) {
-    Flood flood(cost.targets.hessian);
-    Unknowns front;
-    for (const Term* limit : changing) front.push_back(limit->plus.first);
-    for (int hop = 0; hop < hops; ++hop) front = flood.spread(front, outside, ungrouped);
+Flood::Flood(const ChainMatrix& matrix)
+    : runs_on_(matrix.runs_on), starts_(matrix.band.size() + 1), is_in_(matrix.band.size()) {
+    for (const ChainMatrix::Link& link : matrix.links)
+        for (const uint32_t end : {link.first, link.second}) ++starts_[end];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    linked_.resize(starts_.back());
+    for (const ChainMatrix::Link& link : matrix.links) {
+        linked_[--starts_[link.first]] = link.second;
+        linked_[--starts_[link.second]] = link.first;
+    }
+}
 
-    const std::vector<int>& groups = flood.marks;
+template <class Visit>
+void Flood::each_neighbour(uint32_t from, const Visit& visit) const {
+    for (uint32_t i = from; i < from + 2 && runs_on_[i] != 0; ++i) visit(i + 1);
+    for (uint32_t i = from; i + 2 > from && i > 0 && runs_on_[i - 1] != 0; --i) visit(i - 1);
+    for (uint32_t i = starts_[from]; i < starts_[from + 1]; ++i) visit(linked_[i]);
+}
+
+void Flood::grow(const Unknowns& seeds, int hops) {
+    std::vector<bool> is_reached(is_in_.size());
+    Unknowns front;
+    const auto reach = [&](uint32_t index) {
+        if (!is_reached[index]) front.push_back(index);
+        size_ += is_in_[index] ? 0 : 1;
+        is_reached[index] = is_in_[index] = true;
+    };
+    for (const uint32_t seed : seeds) reach(seed);
+    for (int hop = 0; hop < hops && !front.empty(); ++hop)
+        for (const uint32_t from : std::exchange(front, {})) each_neighbour(from, reach);
+}
+
+bool Flood::is_on_rim(uint32_t index) const {
+    bool is_open = false;
+    each_neighbour(index, [&](uint32_t next) { is_open = is_open || !is_in_[next]; });
+    return is_open;
+}
+
+std::vector<Neighbourhood> Flood::neighbourhoods(const Cost& cost) const {
+    std::vector<int> groups(is_in_.size(), outside);
     std::vector<Neighbourhood> found;
     const auto group = [&](int id) -> Neighbourhood& { return found[static_cast<size_t>(id)]; };
-    for (uint32_t variable = 0; variable < groups.size(); ++variable) {
-        if (groups[variable] == ungrouped) {
-            for (front = {variable}; !front.empty();)
-                front = flood.spread(front, ungrouped, static_cast<int>(found.size()));
+    for (uint32_t index = 0; index < groups.size(); ++index) {
+        if (!is_in_[index]) continue;
+        if (groups[index] == outside) {
+            groups[index] = static_cast<int>(found.size());
             found.emplace_back();
+            for (Unknowns front{index}; !front.empty();)
+                for (const uint32_t from : std::exchange(front, {}))
+                    each_neighbour(from, [&](uint32_t next) {
+                        if (is_in_[next] && std::exchange(groups[next], groups[index]) == outside)
+                            front.push_back(next);
+                    });
         }
-        if (groups[variable] != outside) group(groups[variable]).unknowns.push_back(variable);
+        group(groups[index]).unknowns.push_back(index);
     }
 
     for (const ChainMatrix::Link& link : cost.targets.hessian.links)
@@ -92,7 +91,7 @@ std::vector<Neighbourhood> neighbourhoods(const Cost& cost, std::span<const Term
     return found;
 }
 
-Cost cost_within(const Cost& whole, const Values& moved, const Neighbourhood& near) {
+Cost cost_within(const Cost& whole, const Neighbourhood& near) {
     const Unknowns& own = near.unknowns;
     const auto size = static_cast<uint32_t>(own.size());
     const auto rank = [&](uint32_t variable) {
@@ -121,7 +120,7 @@ Cost cost_within(const Cost& whole, const Values& moved, const Neighbourhood& ne
         cost.add(0,
                  {renumbered(limit->plus), limit->low, limit->high, limit->stiffness,
                   limit->has_minus() ? renumbered(limit->minus) : Sum{}},
-                 limit->of(moved));
+                 0);
     return cost;
 }
 

@@ -5,6 +5,9 @@
 namespace pathground {
 namespace {
 
+/// Among more roads than this, a corner between two is buried under the others.
+constexpr uint8_t most_seniors = 4;
+
 /// One edge of a road, over a range of its stations.
 struct Kerb {
     const Alignment& alignment;
@@ -49,9 +52,11 @@ std::optional<Ring> fillet_at(const Kerb& a, size_t on_a, const Kerb& b, size_t 
     return ring;
 }
 
-void add_fillets(const Overlap& weld, const Kerb& own, const Kerb& other, std::vector<Apron>& aprons) {
+void add_fillets(const Overlap& weld, const Kerb& own, const Kerb& other, const std::vector<uint8_t>& crowd,
+                 std::vector<Apron>& aprons) {
     Vec2 last{infinity, infinity};
     for (const auto [i, nearest] : weld.touches) {
+        if (crowd[i] > most_seniors) continue;
         const double reach = 2 * own.alignment.stations[i].half_width + 2;
         const StationRange near = widened(other.alignment, {nearest, nearest}, reach);
         for (size_t k = near.first; k < near.last; ++k) {
@@ -91,6 +96,14 @@ std::optional<Apron> disc_at(const Layout& layout, const std::vector<Corridor>& 
 }  // namespace
 
 std::vector<Apron> find_aprons(const Layout& layout, const std::vector<Corridor>& corridors) {
+    std::vector<std::vector<uint8_t>> crowds(layout.alignments.size());
+    for (const Overlap& overlap : layout.overlaps) {
+        std::vector<uint8_t>& crowd = crowds[overlap.own];
+        crowd.resize(layout.alignments[overlap.own].stations.size());
+        for (const Touch touch : overlap.touches)
+            crowd[touch.own] +=
+                overlap.relation == Relation::weld && crowd[touch.own] <= most_seniors ? 1 : 0;
+    }
     std::vector<Apron> aprons = parallel_concat(layout.overlaps.size(), [&](size_t id) {
         const Overlap& weld = layout.overlaps[id];
         std::vector<Apron> fillets;
@@ -101,7 +114,7 @@ std::vector<Apron> find_aprons(const Layout& layout, const std::vector<Corridor>
         for (const Side own_side : {left, right})
             for (const Side other_side : {left, right})
                 add_fillets(weld, {layout.alignments[weld.own], own_side, own},
-                            {layout.alignments[weld.other], other_side, other}, fillets);
+                            {layout.alignments[weld.other], other_side, other}, crowds[weld.own], fillets);
         return fillets;
     });
     for (const Node& node : layout.nodes)

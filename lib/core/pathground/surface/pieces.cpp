@@ -167,7 +167,7 @@ Sheet strip_of(const Alignment& alignment, const Corridor& corridor, const Piece
             strip.vertices.push_back(
                 {at_height(station.edge[side], section.edge[side]),
                  {side == left ? station.half_width : -station.half_width, station.along},
-                 section.bank_slope[side]});
+                 section.slopes});
         }
         strip.add_triangle(last[right], next[right], next[left]);
         strip.add_triangle(last[right], next[left], last[left]);

@@ -50,7 +50,7 @@ SheetVertex vertex_at(const Sheet& sheet, Vec2 p) {
     // The slivers of a fan round a corner say nothing of what lies beside them.
     const Vec2 out = length(along) > 2 || length(along) < 0.5 ? Vec2{} : p - plan(nearest.at);
     return {at_height(p, nearest.at.z + dot(slope, out)),
-            nearest.uv + Vec2{dot(across, out), dot(along, out)}, nearest.bank_slope};
+            nearest.uv + Vec2{dot(across, out), dot(along, out)}, nearest.slopes};
 }
 
 }  // namespace pathground

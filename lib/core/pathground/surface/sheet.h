@@ -8,11 +8,11 @@ struct SheetVertex {
     Vec3 at;
     /// These are as in a Footprint.
     Vec2 uv;
-    double bank_slope = 0;
+    BankSlopes slopes;
 };
 
 inline SheetVertex mix_vertices(const SheetVertex& a, const SheetVertex& b, double t) {
-    return {mix(a.at, b.at, t), mix(a.uv, b.uv, t), mix(a.bank_slope, b.bank_slope, t)};
+    return {mix(a.at, b.at, t), mix(a.uv, b.uv, t), mix_slopes(a.slopes, b.slopes, t)};
 }
 
 /// A side of a sheet's outline, with the surface on its left.

@@ -147,8 +147,8 @@ Footprint joined(Footprint footprint, std::span<const Sheet> sheets, bool is_roa
             footprint.vertices.push_back(vertex.at);
             if (is_road)
                 footprint.uv.push_back({static_cast<float>(vertex.uv.x), static_cast<float>(vertex.uv.y)});
-            footprint.bank_slopes.push_back(static_cast<float>(vertex.bank_slope));
-            is_steep = is_steep || vertex.bank_slope != 0;
+            footprint.bank_slopes.push_back(vertex.slopes);
+            is_steep = is_steep || vertex.slopes.cut + vertex.slopes.fill > 0;
         }
         for (const auto& [a, b, c] : sheet.triangles)
             footprint.triangles.push_back({numbers[a], numbers[b], numbers[c]});
