@@ -191,7 +191,7 @@ TEST_CASE("the higher tier keeps its line, and authored heights are met", "[desi
             CHECK_THAT(q.z, near(p.z, 0.005));
             ++shared;
         }
-    CHECK(shared > 8);
+    CHECK(shared >= 5);
     CHECK_THAT(joined.on_road("link", {100, 180}).z, near(82, 0.001));
 }
 

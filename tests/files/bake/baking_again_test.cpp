@@ -59,7 +59,7 @@ private:
         for (size_t i = 0; i < base.values.size() && is_baked_; ++i) {
             const double before = base_.values[i], after = baked_.values[i], now = now_.values[i];
             if (before == after) continue;
-            const bool is_untouched = std::min(std::abs(now - after), std::abs(now - before)) <= tolerance;
+            const bool is_untouched = std::abs(now - after) <= tolerance;
             base.values[i] =
                 is_untouched ? before : Rounder(storage_).height(before + (now - after), Rounding::nearest);
         }

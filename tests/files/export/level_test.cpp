@@ -138,7 +138,7 @@ TEST_CASE("a glTF mesh faces up, has even UVs, and keeps the promise in Float32 
     CHECK_THAT(std::abs(uvs[1][0] - uvs[0][0]), near(1, 1e-6));
     CHECK_THAT(uvs.back()[1] - uvs[0][1], near(std::hypot(990, 20) / 7, 0.01));
     const auto normals = glb.read<std::array<float, 3>>(attributes["NORMAL"]);
-    CHECK_THAT(normals[100][1], near(std::cos(radians(30)), 0.01));
+    CHECK_THAT(normals.at(normals.size() / 2)[1], near(std::cos(radians(30)), 0.01));
 }
 
 TEST_CASE("an exported mesh, given back as the roads, keeps the promise and the look", "[level]") {

@@ -167,7 +167,8 @@ TEST_CASE("fields, markers and further files are named by flags", "[roads]") {
     succeed(flags + "--config classes.json --z-nodata -999,-100");
     const Json line = read_json("lines.geojson")["features"][0];
     CHECK(line["properties"] == Json{{"id", "#1"}, {"tier", "rugged"}, {"width", 9}, {"bank", 0}});
-    CHECK(line["geometry"]["coordinates"][20] == Json{50, 70, 54});
+    const Json& points = line["geometry"]["coordinates"];
+    CHECK(std::count(points.begin(), points.end(), Json{50, 70, 54}) == 1);
     CHECK_THAT(run("conform in.tif gis.geojson out.tif --drape --width-field brete").err,
                mentions("did you mean \"breite\""));
 }

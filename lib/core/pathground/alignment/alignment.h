@@ -22,6 +22,7 @@ struct Station {
     const Road* road = nullptr;
     Role role = Role::ground;
     bool reversed = false;
+    bool is_vertex = false;  ///< It stands on a point of the line, and not between two.
 
     const Tier& tier() const { return road->tier; }
     double reach() const { return half_width + road->tier.earthworks.shoulder; }

@@ -101,6 +101,7 @@ Alignment lay_stations(const Route& route, double spacing) {
         const Vec2 before = std::exchange(tangent, span > 1e-6 ? unit(leg.to.at - leg.from.at) : tangent);
         if (i == 0) stations.push_back(station_at(leg.from, leg, tangent, 0));
         at_vertex.push_back(i == 0 ? 0 : add_corner(legs[i - 1], leg, before, tangent, along, stations));
+        stations[at_vertex.back()].is_vertex = true;
         if (i > 0 && legs[i - 1].to.width != leg.from.width && !leg.road->has_sections)
             joints.push_back(at_vertex.back());
         each_inner_share(leg.from.at, leg.to.at, spacing, [&](double t) {

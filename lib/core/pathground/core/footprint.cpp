@@ -25,6 +25,10 @@ double held_shoulder(const Footprint& footprint, Vec2 cell) {
     return std::max(footprint.earthworks.shoulder, std::min(length(cell), most));
 }
 
+double painted_shoulder(const Footprint& footprint, Vec2 cell) {
+    return std::max(footprint.earthworks.shoulder, std::min(length(cell), footprint.width));
+}
+
 double reach(const Footprint& footprint, Vec2 cell) {
     const Earthworks& works = footprint.earthworks;
     const double lowering = 2 * length(cell);

@@ -70,6 +70,9 @@ Box bounds(const Footprint& footprint);
 /// held whole. But a trail's never passes its width, nor any other's the diagonal of a 10 m cell.
 double held_shoulder(const Footprint& footprint, Vec2 cell);
 
+/// The shoulder as it is painted. It too widens on coarse cells, but never past the width.
+double painted_shoulder(const Footprint& footprint, Vec2 cell);
+
 /// How far from its triangles a footprint can change a texel.
 double reach(const Footprint& footprint, Vec2 cell);
 

@@ -117,8 +117,8 @@ std::vector<bool> required_stations(const Alignment& alignment, std::span<const 
     std::vector<bool> required(stations.size());
     for (size_t i = 1; i < stations.size(); ++i)
         required[i] =
-            stations[i].road != stations[i - 1].road || stations[i].role != stations[i - 1].role ||
-            stations[i].reversed != stations[i - 1].reversed ||
+            (alignment.authored && stations[i].is_vertex) || stations[i].road != stations[i - 1].road ||
+            stations[i].role != stations[i - 1].role || stations[i].reversed != stations[i - 1].reversed ||
             square_of(stations[i].at, corridor_square) != square_of(stations[i - 1].at, corridor_square);
     for (const Visit& visit : alignment.visits) required[visit.station] = true;
     for (const StationRange range : shared) required[range.first] = required[range.last] = true;

@@ -230,8 +230,10 @@ Reading read_patch(const Patch& patch, const Precision& precision, bool must_dec
     const bool is_amid_wiped = patch.wiped_neighbours > patch.baked_neighbours;
     if (replaced == Fit::better || levelled == Fit::better) {
         // Ground that is neither the old nor a plane may be another map altogether.
-        const bool is_explained =
-            replaced == Fit::better || is_amid_wiped || is_planed(patch.roughness, precision);
+        const Roughness& sums = patch.roughness[0];
+        const bool is_revised =
+            replaced == Fit::better && (sums.replaced < sums.before || 30 * sums.replaced < sums.sculpted);
+        const bool is_explained = is_revised || is_amid_wiped || is_planed(patch.roughness, precision);
         return is_explained && !patch.has_standing_part ? Reading::wiped : unclear_or(Reading::wiped);
     }
 

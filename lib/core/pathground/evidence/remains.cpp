@@ -76,7 +76,9 @@ template <class Target>
 double share_under_brush(const Survey& survey, int col, int row, const Precision& precision,
                          Target&& target) {
     constexpr int widest = 8;
-    const double enough = 30 * precision.noise();
+    // A float's step shrinks with its size, and most ground is far lower than the precision allows for.
+    const double own_step = std::max(std::abs(survey.levels.after(col, row)), 1.0) * 0x1p-23;
+    const double enough = precision.is_fine ? 60 * own_step : 30 * precision.noise();
     double moved = 0, way = 0;
     for (int radius = 0; radius <= widest && way < enough * enough; ++radius) {
         const Window near = Window{col, row, 1, 1}.grown(radius);

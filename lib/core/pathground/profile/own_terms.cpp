@@ -96,7 +96,8 @@ void keep_within_depth(const Own& own, size_t i, const Sum& height, double room)
     const double ceiling = at_grade ? rounder.ceiling() + lift(own.givens.site) : infinity;
     const double low = std::max(own.section.guide[i] - with_slack(leeway.below(i)), floor);
     const double high = std::min(own.section.guide[i] + with_slack(leeway.above(i)), ceiling);
-    own.terms.limit(height, low, std::max(high, low + 1e-3), stiffness::depth);
+    own.terms.limit(height, low, std::max(high, low + 1e-3),
+                    std::max(stiffness::depth, 5 * stiffness::grade(station.tier())));
 }
 
 void follow_ground(const Own& own) {
@@ -120,10 +121,11 @@ void follow_ground(const Own& own) {
                                                            : stiffness::gap;
         own.terms.target(height, own.section.guide[i], weight_of(own, station) * pull * share);
 
-        // The curve cannot bend between bounds that are much closer than its knots.
+        // The curve cannot bend between bounds that are much closer than its knots, but the ground can.
         const double least_gap = std::min(0.45 * (curve.knots[interval + 1] - curve.knots[interval]), 7.0);
-        if (own.member.is_guest || (station.along - last_bound < least_gap && i < own.alignment.last()))
-            continue;
+        const std::vector<double>& guide = own.section.guide;
+const bool is_crease = i == 0 || i == own.alignment.last() || std::abs(guide[i - 1] - 2 * guide[i] + guide[i + 1]) > 0.15;
+if (own.member.is_guest || (station.along - last_bound < least_gap && !is_crease)) continue;
         last_bound = station.along;
         if (station.role == Role::tunnel && !at_grade)
             keep_under_cover(own, i, height, into_tunnel[i]);

@@ -18,7 +18,12 @@ struct Numbers {
     }
     uint64_t hash(const Part& part) {
         const Tier& t = part.tier;
-        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom, t.speed, t.max_offset});
+        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom});
+        // Restore files hold these hashes, so a setting that is at its default must add nothing.
+        static const Settings defaults = default_settings();
+        const auto usual = defaults.tiers.find(part.tier_name);
+        if (t.speed != (usual != defaults.tiers.end() ? usual->second : Tier{}).speed || known(t.max_offset))
+            add({t.speed, t.max_offset});
         return hash_of(values,
                        hash_of(std::array{t.earthworks}, hash_of(t.material, hash_of(part.tier_name))));
     }
@@ -32,8 +37,8 @@ std::string describe(const Part& part, std::string_view kind) {
 
 uint64_t content_hash(const Road& road) {
     Numbers numbers;
-    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * road.layer, 1.0 * road.rank,
-                 static_cast<double>(road.traffic)});
+    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * road.layer, 1.0 * road.rank});
+    if (road.traffic != Traffic::both_ways) numbers.add({static_cast<double>(road.traffic)});
     for (const RoadPoint& p : road.points)
         numbers.add({p.at.x, p.at.y, p.height, p.width, p.bank, p.wing.x, p.wing.y, p.wing.z});
     return numbers.hash(road);

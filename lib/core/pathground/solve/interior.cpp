@@ -8,7 +8,7 @@ namespace pathground {
 namespace {
 
 /// The product of each bound's slack and pull, at the start and when to stop.
-constexpr double first_gap = 1e6, last_gap = 1e-13;
+constexpr double first_gap = 1e6, last_gap = 1e-16;
 
 /// One side of a limit. At the least cost its pull is its stiffness times its excess, or else it has slack.
 struct Bound {

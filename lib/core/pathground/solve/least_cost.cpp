@@ -15,7 +15,7 @@ namespace {
 
 constexpr int first_hops = 24;
 /// The move, in the unknowns' units, below which a rim is still.
-constexpr double still = 1e-7;
+constexpr double still = 1e-8;
 
 Values without_limits(const Cost& cost) {
     ChainSolver solver(cost.targets.hessian);

@@ -86,7 +86,7 @@ void fill_triangle(const std::array<Vec3, 3>& corners, Stencil& stencil) {
 
 /// Everything within the shoulder's width of a rim edge: two discs, and the band between them.
 void fill_shoulder(const RimEdge& edge, const Grid& grid, Stencil& stencil) {
-    const double radius = held_shoulder(*edge.footprint, grid.cell);
+    const double radius = painted_shoulder(*edge.footprint, grid.cell);
     const bool runs_down = edge.from.y <= edge.to.y;
     const Vec2 a = plan(runs_down ? edge.from : edge.to), b = plan(runs_down ? edge.to : edge.from);
     const Vec2 side = left_of(unit(b - a)) * radius;
@@ -122,7 +122,7 @@ std::vector<Tile<uint8_t>> coverage(const Scene& scene, const Window& window,
     }
     for (const RimEdge& edge : with_shoulders ? scene.rim_near(area) : std::vector<RimEdge>{})
         if (edge.footprint->role == Role::ground && box_of({plan(edge.from), plan(edge.to)})
-                                                        .grown(held_shoulder(*edge.footprint, grid.cell))
+                                                        .grown(painted_shoulder(*edge.footprint, grid.cell))
                                                         .overlaps(area))
             fill_shoulder(edge, grid, stencils.back());
     Stencil taken(window, samples);
