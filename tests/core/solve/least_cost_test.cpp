@@ -36,7 +36,7 @@ TEST_CASE("the least cost is where the terms' pulls cancel, on any tangle of cha
         const std::vector<Term> terms = random_terms(random, size);
         Cost cost(size, 2);
         for (uint32_t i = 0; i < size; ++i) cost.targets.hessian.add(i, i, stay);
-        for (const Term& term : terms) cost.add(random.below(2), term, 0);
+        for (const Term& term : terms) cost.add(term.has_minus() ? 1 : random.below(2), term, 0);
         const Values x = least_cost(std::move(cost));
 
         // The cost is convex, so a gradient of zero, worked out from the terms alone, proves the minimum.

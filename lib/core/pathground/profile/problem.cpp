@@ -47,7 +47,7 @@ void each_peer_near(const Layout& layout, size_t id, StationRange range, const V
                 visit(passage);
 }
 
-/// One meeting asks nothing of a road. It takes a long one, or two that are close together along the guests.
+/// One meeting asks nothing of a road. It takes two that are close together along the guests.
 std::vector<Seat> seats_in(const Givens& givens, std::pair<int, int> order) {
     const Layout& layout = givens.layout;
     std::vector<Seat> seats(layout.alignments.size());
@@ -67,7 +67,7 @@ std::vector<Seat> seats_in(const Givens& givens, std::pair<int, int> order) {
         const StationRange range = own_range(overlap);
         const Station& start = junior.stations[range.first];
         if (start.tier().speed == 0) continue;
-        if (junior.stations[range.last].along - start.along > guest_reach / 4) invite(overlap.own);
+
         meetings.emplace_back(overlap.own, start.along, overlap.own);
         each_peer_near(layout, overlap.own, range, [&](const Passage& peer) {
             meetings.emplace_back(

@@ -3,7 +3,10 @@
 namespace pathground {
 
 void Quadratic::add(const Term& term, double stiffness, double stretch) {
-    add(std::array{term.plus, term.minus.times(-1)}, stiffness, stretch);
+    if (term.has_minus())
+        add(std::array{term.plus, term.minus.times(-1)}, stiffness, stretch);
+    else
+        add({&term.plus, 1}, stiffness, stretch);
 }
 
 void Quadratic::add(std::span<const Sum> sums, double stiffness, double stretch) {

@@ -12,6 +12,9 @@ struct Sum {
     std::array<double, 3> weights{};
 
     bool empty() const { return weights == std::array<double, 3>{}; }
+    void add_to(Values& x, double factor) const {
+        for (uint32_t k = 0; k < 3; ++k) x[first + k] += factor * weights[k];
+    }
     Sum times(double factor) const {
         return {first, {weights[0] * factor, weights[1] * factor, weights[2] * factor}};
     }
@@ -29,7 +32,7 @@ struct Term {
     Sum minus;  ///< Often nothing.
 
     bool has_minus() const { return !minus.empty(); }
-    double of(const Values& x) const { return plus.of(x) - minus.of(x); }
+    double of(const Values& x) const { return has_minus() ? plus.of(x) - minus.of(x) : plus.of(x); }
     double excess(double value) const { return value - std::clamp(value, low, high); }
 };
 
@@ -50,13 +53,13 @@ struct Quadratic {
 struct Cost {
     /// Its pattern has room for every limit too.
     Quadratic targets;
-    /// In batches, for threads to share out.
+    /// In batches, for threads to share out. Only the last may share an unknown with another, or have a
+    /// `minus`.
     std::vector<std::vector<Term>> limits;
 
     Cost(size_t unknowns, size_t batches) : targets(unknowns), limits(batches) {}
 
-    /// `at_start` is the term's sum before the move. Different batches may be filled at once, with terms that
-    /// share no unknown and have no `minus`.
+    /// `at_start` is the term's sum before the move. All batches but the last may be filled at once.
     void add(size_t batch, Term term, double at_start);
 };
 
