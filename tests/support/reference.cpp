@@ -53,6 +53,7 @@ double strength(const Earthworks& works, double d, double offset) {
 double blended(const std::vector<RimEdge>& pieces, const Grid& grid, Vec2 p, double base, double bed) {
     std::pair<double, double> hold{infinity, 0};
     double strongest = 0, weights = 0, weighted = 0;
+    double closeness = 0, closest = 0, close_weights = 0, close_weighted = 0;
     for (const RimEdge& piece : pieces) {
         const Vec3 nearest = mix(piece.from, piece.to, nearest_share(plan(piece.from), plan(piece.to), p));
         const Footprint& footprint = *piece.footprint;
@@ -64,6 +65,15 @@ double blended(const std::vector<RimEdge>& pieces, const Grid& grid, Vec2 p, dou
                                           piece.runs_on[0] ? -2.0 : 0.0, piece.runs_on[1] ? 3.0 : 1.0);
         const double apart = distance(plan(nearest), p), d = apart - shoulder,
                      offset = nearest.z - bed - base;
+        const double margin = std::min({3 * length(grid.cell), 4.0, footprint.earthworks.falloff});
+        if (d < margin && footprint.width > 2) {
+            const double height = mix(piece.from.z, piece.to.z, carried) - bed;
+            const double say = length(run) * std::pow((1 - apart / (shoulder + margin)) / (apart + 0.01), 2);
+            if (1 - d / margin > closeness) closest = nearest.z - bed;
+            closeness = std::max(closeness, 1 - d / margin);
+            close_weights += say;
+            close_weighted += say * height;
+        }
         if (d <= 0) {
             hold = std::min(hold, {apart, nearest.z - bed});
             continue;
@@ -74,8 +84,12 @@ double blended(const std::vector<RimEdge>& pieces, const Grid& grid, Vec2 p, dou
         weights += w;
         weighted += w * (mix(piece.from.z, piece.to.z, carried) - bed - base);
     }
-    if (hold.first < infinity) return hold.second;
-    return weights > 0 ? base + strongest * weighted / weights : base;
+    const double alone = hold.first < infinity ? hold.second
+                         : weights > 0         ? base + strongest * weighted / weights
+                                               : base;
+    if (close_weights == 0) return alone;
+    const double shared = close_weighted / close_weights;
+    return mix(alone, shared, smoothstep((std::abs(shared - closest) - 0.08) / 0.17) * smoothstep(closeness));
 }
 
 }  // namespace

@@ -113,6 +113,7 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed, std::sp
     // An edge's grade is carried on for this many of its lengths. If each stopped level at its ends, the
     // pieces of one evenly graded side would disagree, and ripple the ground beside the shoulder.
     constexpr float carry = 2;
+    constexpr double widest_margin = 4;
     const double falloff = std::max(works.falloff, 1e-3);
     const auto f = [](double value) { return static_cast<float>(value); };
     return {f(run.x),
@@ -123,6 +124,7 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed, std::sp
             edge.runs_on[0] ? -carry : 0,
             edge.runs_on[1] ? 1 + carry : 1,
             f(held_shoulder(*edge.footprint, grid.cell)),
+            is_path(*edge.footprint) ? 0 : f(std::min({3 * length(grid.cell), widest_margin, falloff})),
             f(falloff),
             f(std::max(falloff, works.max_falloff)),
             f(std::max<double>(works.cut_slope, edge.slopes.cut)),
@@ -182,10 +184,11 @@ void add_rim_edge(const RimEdge& rim, const Grid& grid, double bed, const PatchP
             const double x = col * patch_cols * grid.cell.x;
             const double gap_x = std::max({0.0, x - box.high.x, box.low.x - x - span.x});
             const Range& range = field.ranges(col, row);
-            const double limit = reach.over(range);
+            const double limit = reach.over(range), close = edge.shoulder + edge.margin + 0.01;
             if (gap_x * gap_x + gap_y * gap_y <= limit * limit && !range.empty())
                 visits.push_back({open_patch(field, base, col, row), static_cast<float>(x - rim.from.x),
-                                  static_cast<float>(y - rim.from.y)});
+                                  static_cast<float>(y - rim.from.y),
+                                  gap_x * gap_x + gap_y * gap_y <= close * close});
         }
     }
     add_edge(edge, places, visits);
@@ -209,12 +212,25 @@ Tile<float> freedom_from_protection(std::span<const RimEdge> rim, const Grid& gr
     return freedom;
 }
 
+/// Between close roads at two heights, holding and blending leave a cliff, which the cells would draw as saw
+/// teeth. There the ground runs from one edge to the other instead.
+double shared_between_roads(const Patch& patch, size_t lane, double offset) {
+    constexpr double least_conflict = 0.08, full_conflict = 0.25;
+    if (patch.close_weights[lane] <= 0) return offset;
+    const double shared = patch.close_weighted[lane] / patch.close_weights[lane];
+    const double conflict = smoothstep((std::abs(shared - patch.closest[lane]) - least_conflict) /
+                                       (full_conflict - least_conflict));
+    return conflict > 0 ? mix(offset, shared, conflict * smoothstep(patch.closeness[lane])) : offset;
+}
+
 /// How far a texel moves from its base height.
 double offset_of(const Patch& patch, size_t lane, double freedom) {
-    if (patch.nearest[lane] < far) return static_cast<double>(patch.held[lane]) - patch.base[lane];
+    if (patch.nearest[lane] < far)
+        return shared_between_roads(patch, lane, static_cast<double>(patch.held[lane]) - patch.base[lane]);
     if (patch.weights[lane] <= 0) return 0;
     const float strength = patch.strongest[lane];
-    const double offset = strength * (patch.weighted[lane] / patch.weights[lane]);
+    const double offset =
+        shared_between_roads(patch, lane, strength * (patch.weighted[lane] / patch.weights[lane]));
     if (freedom >= 1) return offset;
     // The blend fades out toward protected ground, over whatever room there is between it and the shoulder.
     const double to_shoulder = std::sqrt(std::max(1.0 - strength, 1e-12));

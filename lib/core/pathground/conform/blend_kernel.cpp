@@ -11,6 +11,34 @@ namespace pathground::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Holds the texels in an edge's shoulder, and notes its say in those that are close to it.
+template <class Tag, class Vector>
+HWY_INLINE void add_close_edge(Tag tag, const KernelEdge& edge, Vector distance, Vector height, Vector offset,
+                               Vector open, Patch& patch, size_t i) {
+    const auto all = [&](float value) HWY_ATTR { return hn::Set(tag, value); };
+    const auto load = [&](const PatchValues& values) HWY_ATTR { return hn::Load(tag, &values[i]); };
+    // The nearest edge wins, and of two as near, the lower.
+    const auto nearest = load(patch.nearest), held = load(patch.held);
+    const auto closer =
+        hn::Or(hn::Lt(distance, nearest), hn::And(hn::Eq(distance, nearest), hn::Lt(height, held)));
+    const auto holds = hn::And(hn::And(closer, hn::Gt(open, all(0))), hn::Le(distance, all(edge.shoulder)));
+    hn::Store(hn::IfThenElse(holds, distance, nearest), tag, &patch.nearest[i]);
+    hn::Store(hn::IfThenElse(holds, height, held), tag, &patch.held[i]);
+
+    if (edge.margin == 0) return;
+
+    const auto left = hn::Mul(open, hn::Max(hn::Sub(all(edge.shoulder + edge.margin), distance), all(0)));
+    const auto closeness = hn::Mul(left, all(1 / edge.margin));
+    hn::Store(hn::IfThenElse(hn::Gt(closeness, load(patch.closeness)), hn::Sub(height, load(patch.base)),
+                             load(patch.closest)),
+              tag, &patch.closest[i]);
+    hn::Store(hn::Max(closeness, load(patch.closeness)), tag, &patch.closeness[i]);
+    const auto root = hn::Div(left, hn::Mul(hn::Add(distance, all(0.01F)), all(edge.shoulder + edge.margin)));
+    const auto w = hn::Mul(hn::Mul(root, root), all(edge.length));
+    hn::Store(hn::Add(load(patch.close_weights), w), tag, &patch.close_weights[i]);
+    hn::Store(hn::Add(load(patch.close_weighted), hn::Mul(w, offset)), tag, &patch.close_weighted[i]);
+}
+
 /// docs/conforming.md derives the formula, with the same names.
 void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, const PatchVisit* visits,
                          size_t count) {
@@ -45,14 +73,9 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
                 open = hn::IfThenElse(is_stopped, hn::Min(open, hn::Max(hn::Sub(one, past), zero)), open);
             }
 
-            // Hold: the nearest edge wins, and of two as near, the lower.
-            const auto nearest = load(patch.nearest), held = load(patch.held);
-            const auto closer =
-                hn::Or(hn::Lt(distance, nearest), hn::And(hn::Eq(distance, nearest), hn::Lt(height, held)));
-            const auto holds =
-                hn::And(hn::And(closer, hn::Gt(open, zero)), hn::Le(distance, all(edge.shoulder)));
-            hn::Store(hn::IfThenElse(holds, distance, nearest), tag, &patch.nearest[i]);
-            hn::Store(hn::IfThenElse(holds, height, held), tag, &patch.held[i]);
+            const auto beyond = hn::Sub(hn::Min(hn::Max(along, all(edge.first)), all(edge.last)), t);
+            const auto carried = hn::Add(offset, hn::Mul(beyond, all(edge.rise)));
+            if (visits[v].is_close) add_close_edge(tag, edge, distance, height, carried, open, patch, i);
 
             // Blend: the gentler of an ease over the falloff and a bank at the limiting slope.
             const auto d = hn::Max(hn::Sub(distance, all(edge.shoulder)), tiny);
@@ -79,8 +102,6 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             const auto s = hn::IfThenElseZero(hn::Gt(room, zero),
                                               hn::Mul(open, hn::Max(hn::Div(left, hn::Mul(a, k4)), zero)));
             const auto w = hn::Div(hn::Mul(s, all(edge.length)), d2);
-            const auto beyond = hn::Sub(hn::Min(hn::Max(along, all(edge.first)), all(edge.last)), t);
-            const auto carried = hn::Add(offset, hn::Mul(beyond, all(edge.rise)));
             hn::Store(hn::Max(load(patch.strongest), s), tag, &patch.strongest[i]);
             hn::Store(hn::Add(load(patch.weights), w), tag, &patch.weights[i]);
             hn::Store(hn::Add(load(patch.weighted), hn::Mul(w, carried)), tag, &patch.weighted[i]);

@@ -17,6 +17,10 @@ struct alignas(64) Patch {
     PatchValues nearest, held;      ///< The distance and height of the nearest edge whose shoulder holds it.
     PatchValues strongest;          ///< The largest blend strength, 0 to 1.
     PatchValues weights, weighted;  ///< Sums of the weights, and of weight times offset from the base.
+    /// For roads that are too close for both their shoulders: how close the closest edge is, as 1 at its
+    /// shoulder and 0 past its margin; its offset; and the sums of the close edges' weights, and weights
+    /// times offsets.
+    PatchValues closeness, closest, close_weights, close_weighted;
 };
 
 /// Each texel's place within a patch, in metres.
@@ -35,7 +39,9 @@ struct KernelEdge {
     float run_x, run_y, length;
     float height, rise;  ///< The held height at the start, and its change to the end.
     float first, last;   ///< The shares of its length between which the blend follows that rise.
-    float shoulder, falloff, max_falloff, cut_slope, fill_slope;
+    float shoulder;
+    float margin;  ///< Past the shoulder, in which it shares the ground with close roads. 0: it never does.
+    float falloff, max_falloff, cut_slope, fill_slope;
     std::span<const KernelStop> stops;
 };
 
@@ -43,6 +49,7 @@ struct KernelEdge {
 struct PatchVisit {
     Patch* patch;
     float x, y;
+    bool is_close;  ///< Some of it may lie within the shoulder and its margin.
 };
 
 /// Adds one edge's hold and blend to patches, with the best vector instructions that the processor has.

@@ -67,9 +67,10 @@ Scene::Scene(std::vector<const Footprint*> footprints, const Grid& grid)
 std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
     const Footprint& footprint = *footprints_[id];
     const Outline& outline = outlines_[id];
-    const uint64_t style = hash_of(
-        std::array{footprint.earthworks},
-        hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role)}));
+    const uint64_t style =
+        hash_of(std::array{footprint.earthworks},
+                hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role),
+                                   is_path(footprint) ? 1.0 : 0.0}));
     std::vector<std::pair<Run, Box>> runs;
     std::vector<Vec3> points;
     const Lattice lattice(grid_);

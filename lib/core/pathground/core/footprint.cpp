@@ -18,10 +18,11 @@ Box bounds(const Footprint& footprint) {
     return box;
 }
 
+bool is_path(const Footprint& footprint) { return footprint.width <= 2 || footprint.tier == "trail"; }
+
 double held_shoulder(const Footprint& footprint, Vec2 cell) {
-    constexpr double widest_path = 2, widest_hold = 15;
-    const bool is_driven = footprint.width > widest_path && footprint.tier != "trail";
-    const double most = is_driven ? std::max(footprint.width, widest_hold) : footprint.width;
+    constexpr double widest_hold = 15;
+    const double most = is_path(footprint) ? footprint.width : std::max(footprint.width, widest_hold);
     return std::max(footprint.earthworks.shoulder, std::min(length(cell), most));
 }
 

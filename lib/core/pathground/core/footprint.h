@@ -66,8 +66,11 @@ struct Footprint {
 
 Box bounds(const Footprint& footprint);
 
+/// Whether it is a trail, or as narrow as one, and so not for driving.
+bool is_path(const Footprint& footprint);
+
 /// The shoulder as it is held on cells of this size: a cell's diagonal, so that every cell under the road is
-/// held whole. But a trail's never passes its width, nor any other's the diagonal of a 10 m cell.
+/// held whole. But a path's never passes its width, nor any other's the diagonal of a 10 m cell.
 double held_shoulder(const Footprint& footprint, Vec2 cell);
 
 /// The shoulder as it is painted. It too widens on coarse cells, but never past the width.

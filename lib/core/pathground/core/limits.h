@@ -10,9 +10,12 @@ inline constexpr int json_depth = 64;
 inline constexpr uint64_t points = 20'000'000;
 inline constexpr double coordinate = 1e10;
 /// Metres of road, or of mesh outline, on the map.
-inline constexpr double length = 50'000'000;
+inline constexpr double length = 15'000'000;
 /// Places where roads meet, counted for each pair of roads.
-inline constexpr uint64_t meetings = 10'000'000;
+inline constexpr uint64_t meetings = 2'000'000;
+
+/// Nodes at which three or more arms meet.
+inline constexpr uint64_t junctions = 150'000;
 /// Metres, for widths, radii, shoulders and falloffs.
 inline constexpr double width = 1000;
 /// Metres. Where widths are centimetres, a smaller one was meant as metres.

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "pathground/core/fail.h"
+#include "pathground/core/limits.h"
 #include "pathground/graph/lines.h"
 #include "pathground/graph/links.h"
 
@@ -52,12 +54,23 @@ std::vector<Link> drawn_once(std::vector<Link> links) {
     return links;
 }
 
+void require_few_enough_junctions(const Graph& graph) {
+    std::vector<uint32_t> arms(graph.nodes);
+    uint64_t junctions = 0;
+    for (const Link& link : graph.links)
+        for (const size_t node : link.node) junctions += node != none && ++arms[node] == 3 ? 1 : 0;
+    if (junctions > limits::junctions)
+        fail(ErrorCode::over_limit, "{}: {} junctions lie on the map, over the limit of {}; bake it in parts",
+             graph.links[0].road->source, junctions, limits::junctions);
+}
+
 }  // namespace
 
 Graph build_graph(const Network& network, const Site& site, std::vector<Warning>& warnings) {
     const std::vector<Line> lines = prepare_lines(network.roads, site, warnings);
     Graph graph = cut_into_links(lines, find_meetings(lines));
     graph.links = drawn_once(std::move(graph.links));
+    require_few_enough_junctions(graph);
 
     std::vector<Warning> of_railways;  // Nothing is built for them, so nobody need hear of their faults.
     for (Line& line : prepare_lines(network.railways, site, of_railways))

@@ -9,7 +9,7 @@ namespace pathground {
 namespace {
 
 /// The mean product of a bound's slack and its pull: at the start, and when to stop.
-constexpr double first_gap = 1e6, last_gap = 1e-16;
+constexpr double first_gap = 1e6, last_gap = 1e-17;
 /// From this gap down, a bound that is too weak a spring to matter is dropped.
 constexpr double settled_gap = 1e-4, negligible_stiffness = 1e-3;
 
