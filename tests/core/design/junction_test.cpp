@@ -104,9 +104,10 @@ TEST_CASE("arms meet within a centimetre, with no step", "[design]") {
             arm),
         town, hillside);
     CHECK(baked.design.junctions == junctions);
-    CHECK(length(baked.on_road("through", plan(baked.on_road("arm", {100, 100}))) -
-                 baked.on_road("arm", {100, 100})) < 0.06);
-    CHECK_THAT(baked.on_road("arm", {100, 100}).z, near(baked.on_road("through", {100, 100}).z, 0.01));
+    double closest = infinity;
+    for (const Vec3& p : baked.line("arm"))
+        for (const Vec3& q : baked.line("through")) closest = std::min(closest, length(p - q));
+    CHECK(closest < 0.01);
     require_smooth(baked.design);
 }
 

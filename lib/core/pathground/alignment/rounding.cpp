@@ -9,8 +9,8 @@ namespace {
 constexpr double longest_tangent = 200, shortest_tangent = 0.05;
 /// A pin draws the line back over this many of its arcs' tangents.
 constexpr double pin_tangents = 4;
-/// An arc of under this many half widths in radius reaches past its neighbours, to open out.
-constexpr double tightest_radius = 3;
+/// An arc of under this many half widths in radius reaches past its neighbours, to open out to the second.
+constexpr double tightest_radius = 1.8, opened_radius = 3;
 /// The chords of an arc turn by at most this much, and stray from it by at most this many metres.
 constexpr double chord_turn = 5 * pi / 180, chord_sag = 0.01;
 
@@ -82,8 +82,8 @@ double tangent_of(const Route& route, const std::vector<Corner>& corners, size_t
         std::min({room, corner.along - (pin - 1)->along, (is_pinned ? pin + 1 : pin)->along - corner.along});
 
     const Leg& leg = route.legs[corner.leg];
-    const double radius = tightest_radius * leg.from.width / 2;
-    if (room < radius * std::tan(angle / 2))
+    const double radius = opened_radius * leg.from.width / 2;
+    if (room < tightest_radius * leg.from.width / 2 * std::tan(angle / 2))
         room = radius * std::max(std::tan(std::min(angle, 2.0) / 2), turn_around(corners, id, radius) / 2);
     if (route.closed) room = std::min({room, corner.along, pins.back().along - corner.along});
     const double offset = std::min(max_offset_of(leg), max_offset_of(route.legs[corner.leg - 1]));

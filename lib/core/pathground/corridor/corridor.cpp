@@ -72,13 +72,16 @@ double bank_slope_at(const Alignment& alignment, const LongSection& ground, cons
     return is_needed && !(slopes[0] * slopes[1] < 0) ? std::round(gentler * 256) / 256 : 0;
 }
 
-/// A bank fans out, so it also covers the ground beside its neighbours. Their slopes ease toward its own.
-void spread_slopes(const Alignment& alignment, Sections& sections) {
+/// A bank fans out, so it also covers the ground beside its neighbours. Their slopes ease toward its own,
+/// and off the map, where there is nothing to probe, they stay as they were.
+void spread_slopes(const Alignment& alignment, const LongSection& ground, Sections& sections) {
     constexpr double easing = 0.02;  // Per metre.
     const auto carry = [&](size_t from, size_t to) {
-        const auto loss = static_cast<float>(
-            std::round(256 * easing * distance(alignment.stations[to].at, alignment.stations[from].at)) /
-            256);
+        const size_t before = to - to % probe_stride,
+                     after = std::min(before + probe_stride, alignment.last());
+        const bool is_probed = known(ground.ground[before] + ground.ground[after]);
+        const double run = is_probed ? distance(alignment.stations[to].at, alignment.stations[from].at) : 0;
+        const auto loss = static_cast<float>(std::round(256 * easing * run) / 256);
         for (float BankSlopes::*slope : {&BankSlopes::cut, &BankSlopes::fill})
             sections[to].slopes.*slope =
                 std::max(sections[to].slopes.*slope, sections[from].slopes.*slope - loss);
@@ -107,7 +110,7 @@ Sections every_section(const Alignment& alignment, const LongSection& ground, co
     for (const Fold& fold : alignment.folds)
         for (size_t i = fold.first; i <= fold.last; ++i)
             sections[i].edge[fold.side] = sections[fold.first].edge[fold.side];
-    spread_slopes(alignment, sections);
+    spread_slopes(alignment, ground, sections);
     if (alignment.closed) sections.back().edge = sections.front().edge;
     return sections;
 }

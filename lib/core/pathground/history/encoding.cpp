@@ -83,6 +83,14 @@ void transfer_footprint(Stream& stream, SomeFootprint& footprint) {
     stream.list(footprint.seams, [&](auto& ends) { stream.values(ends[0], ends[1]); });
 }
 
+template <class Stream, class SomeFootprint>
+void transfer_banks(Stream& stream, SomeFootprint& footprint) {
+    stream.list(footprint.bank_slopes, [&](auto& slopes) { stream.values(slopes.cut, slopes.fill); });
+    stream.list(footprint.abutments, [&](auto& line) {
+        stream.values(line.at.x, line.at.y, line.ahead.x, line.ahead.y, line.span);
+    });
+}
+
 /// Along a strip each triangle's corners are those of two before, plus two, so differences pack to nothing.
 void take_differences(std::vector<Triangle>& triangles) {
     for (size_t end = triangles.size(); end > 2; --end)
@@ -118,6 +126,21 @@ Bytes encode_index(const Manifest& manifest, const std::vector<BlockEntry>& bloc
 void decode_index(ByteView bytes, History& history, std::vector<Extent>& imprints) {
     decode(bytes, [&](ByteReader& in) { transfer_index(in, history.manifest, history.blocks, imprints); });
     if (imprints.size() != history.blocks.size()) fail_damaged();
+}
+
+Bytes encode_banks(std::span<const Footprint* const> footprints) {
+    return encoded([&](ByteWriter& out) {
+        for (const Footprint* footprint : footprints) transfer_banks(out, *footprint);
+    });
+}
+
+void decode_banks(ByteView bytes, std::span<Footprint> footprints) {
+    decode(bytes, [&](ByteReader& in) {
+        for (Footprint& footprint : footprints) {
+            transfer_banks(in, footprint);
+            require_sound(footprint);
+        }
+    });
 }
 
 Bytes encode_setup(const Manifest& manifest) {

@@ -94,6 +94,8 @@ void RestoreFile::read_sections() {
             damaged.push_back(tag);
         else if (tag == "footprints")
             footprints_ = extent;
+        else if (tag == "banks")
+            banks_ = extent;
         else
             sound[tag] = std::move(*bytes);
     }
@@ -123,7 +125,10 @@ std::shared_ptr<const Imprint> RestoreFile::imprint(size_t block) const {
 
 std::optional<std::vector<Footprint>> RestoreFile::footprints() const {
     if (!footprints_) return std::nullopt;
-    return decode_footprints(source_.read(footprints_->offset, footprints_->size));
+    std::vector<Footprint> footprints =
+        decode_footprints(source_.read(footprints_->offset, footprints_->size));
+    if (banks_) decode_banks(source_.read(banks_->offset, banks_->size), footprints);
+    return footprints;
 }
 
 bool RestoreFile::already_says(const Manifest& wanted) const {
@@ -158,6 +163,7 @@ void RestoreWriter::finish(const Manifest& manifest, std::span<const Footprint* 
         for (uint64_t i = 0; i < times; ++i) sections.push_back({tag, write(bytes, hash_of(tag))});
     };
     add_section("footprints", encode_footprints(footprints), 1);
+    add_section("banks", encode_banks(footprints), 1);
     add_section("cache", encode_cache(manifest, blocks_), 1);
     add_section("roads", encode_roads(manifest), 1);
     add_section("earlier", encode_earlier_blocks(manifest), copies);

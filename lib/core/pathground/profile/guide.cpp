@@ -38,7 +38,8 @@ void blank_spikes(const Alignment& alignment, const Guide& ground, double sign, 
         // A cliff has feet at two heights.
         if (run <= longest_spike && height > std::max(least_spike_height, rise) &&
             rise <= stations[foot].tier().max_grade * run + 1)
-            std::fill(&guide[foot + 1], &guide[next], unknown);
+            std::fill(&guide[std::max(foot, size_t{1})], &guide[std::min(next + 1, alignment.last())],
+                      unknown);
     }
 }
 

@@ -58,38 +58,61 @@ struct Pieces {
     }
 };
 
+/// Whether a shared piece is part of the junction in which its road starts or ends.
+bool is_arm(const Pieces& pieces, const Piece& piece) {
+    const Alignment& alignment = pieces.layout.alignments[piece.alignment];
+    const std::vector<StationRange>& shared = pieces.layout.shared[piece.alignment];
+    const size_t first = pieces.station_of(piece, piece.first), last = pieces.station_of(piece, piece.last);
+    const bool at_start = shared.front().first == 0 && first < shared.front().last &&
+                          alignment.stations[first].along < corridor_square;
+    const bool at_end = shared.back().last == alignment.last() && last > shared.back().first &&
+                        alignment.stations.back().along - alignment.stations[last].along < corridor_square;
+    return !alignment.closed && (at_start || at_end);
+}
+
 /// Platforms and authored roads come first. Then by rank, and within one a through road before an arm.
 void give_standings(Pieces& pieces) {
     for (size_t id = 0; id < pieces.starts.back(); ++id) {
         Piece& piece = pieces.all[id];
         const Alignment& alignment = pieces.layout.alignments[piece.alignment];
         if (alignment.authored || !piece.is_shared || alignment.stations[0].road->has_sections) continue;
-        const std::vector<StationRange>& shared = pieces.layout.shared[piece.alignment];
-        const bool is_arm =
-            !alignment.closed &&
-            ((shared.front().first == 0 && pieces.station_of(piece, piece.first) < shared.front().last &&
-              alignment.stations[pieces.station_of(piece, piece.first)].along < corridor_square) ||
-             (shared.back().last == alignment.last() &&
-              pieces.station_of(piece, piece.last) > shared.back().first &&
-              alignment.stations.back().along -
-                      alignment.stations[pieces.station_of(piece, piece.last)].along <
-                  corridor_square));
-        piece.standing = (2 * static_cast<uint64_t>(alignment.rank) + (is_arm ? 2 : 1)) << 32U | id;
+        piece.standing =
+            (2 * static_cast<uint64_t>(alignment.rank) + (is_arm(pieces, piece) ? 2 : 1)) << 32U | id;
     }
 }
 
-void add_aprons(Pieces& pieces) {
-    const auto add = [&](Apron& apron) {
-        Piece* junior = nullptr;
-        for (const auto& [alignment, segment] : apron.roads) {
-            Piece& piece = pieces.all[pieces.at(alignment, segment)];
-            if (junior == nullptr || piece.standing > junior->standing) junior = &piece;
-        }
-        if (junior == nullptr || junior->standing == 0) return;
-        junior->box.add(bounds(apron.ring));
-        junior->aprons.push_back(std::move(apron.ring));
-    };
-    for (Apron& apron : find_aprons(pieces.layout, pieces.corridors)) add(apron);
+/// An apron reaches along a second piece too, and so may overlap whatever that one meets.
+struct Reach {
+    size_t owner, other;
+    Box box;
+};
+
+/// Gives each apron to the most junior of its pieces.
+std::vector<Reach> add_aprons(Pieces& pieces) {
+    std::vector<Reach> reaches;
+    for (Apron& apron : find_aprons(pieces.layout, pieces.corridors)) {
+        std::vector<size_t> ids;
+        for (const auto& [alignment, segment] : apron.roads) ids.push_back(pieces.at(alignment, segment));
+        const size_t owner = *std::max_element(ids.begin(), ids.end(), [&](size_t a, size_t b) {
+            return pieces.all[a].standing < pieces.all[b].standing;
+        });
+        Piece& junior = pieces.all[owner];
+        if (junior.standing == 0) continue;
+        for (const size_t id : ids)
+            if (id != owner) reaches.push_back({owner, id, bounds(apron.ring)});
+        junior.box.add(bounds(apron.ring));
+        junior.aprons.push_back(std::move(apron.ring));
+    }
+    return reaches;
+}
+
+void join_at_aprons(const std::vector<Reach>& reaches, Pieces& pieces) {
+    std::vector<std::pair<size_t, size_t>> pairs;
+    for (const auto& [owner, other, box] : reaches)
+        for (const size_t id : pieces.all[other].neighbours)
+            if (id != owner && pieces.all[id].is_shared && pieces.all[id].box.overlaps(box))
+                pairs.emplace_back(owner, id);
+    for (const auto& [a, b] : pairs) pieces.join(a, b);
 }
 
 void find_neighbours(Pieces& pieces) {
@@ -121,6 +144,9 @@ void find_neighbours(Pieces& pieces) {
         if (layout.alignments[id].closed && pieces.is_built(id))
             pieces.join(pieces.starts[id], pieces.starts[id + 1] - 1);
     }
+}
+
+void sort_neighbours(Pieces& pieces) {
     parallel_for(pieces.all.size(), [&](size_t id) {
         std::vector<size_t>& near = pieces.all[id].neighbours;
         std::sort(near.begin(), near.end(), [&](size_t a, size_t b) {
@@ -146,8 +172,11 @@ std::vector<Piece> cut_into_pieces(const Layout& layout, const std::vector<Corri
                               .is_shared = true,
                               .box = known(platform_levels[id]) ? bounds(layout.platforms[id]) : Box{}});
     give_standings(pieces);
-    add_aprons(pieces);
+    const std::vector<Reach> reaches = add_aprons(pieces);
     find_neighbours(pieces);
+    sort_neighbours(pieces);
+    join_at_aprons(reaches, pieces);
+    sort_neighbours(pieces);
     return std::move(pieces.all);
 }
 
