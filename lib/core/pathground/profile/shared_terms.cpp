@@ -193,6 +193,17 @@ void meet_at_nodes(const Shared& shared, const Member& member) {
     }
 }
 
+/// The inner edge comes to a fold's point, and leaves it, at one height.
+void meet_in_folds(const Shared& shared, const Member& member) {
+    const Alignment& alignment = shared.alignment(member.alignment);
+    for (const Fold& fold : alignment.folds) {
+        const double across = alignment.stations[fold.first].half_width * (fold.side == left ? 1 : -1);
+        shared.make_equal(shared.level(member.alignment, {fold.first - 1, 1 - fold.before, 0, across}),
+                          shared.level(member.alignment, {fold.last, fold.after, 0, across}),
+                          stiffness::weld);
+    }
+}
+
 /// A loop ends as it starts.
 void close_loop(const Shared& shared, const Member& member) {
     const Alignment& alignment = shared.alignment(member.alignment);
@@ -219,6 +230,7 @@ void add_shared_terms(const Givens& givens, const Problem& problem, const Member
         if (is_overpass(*overlap)) add_overpass(shared, *overlap);
     if (member.height.is_linear) return;  // It has no freedom left between its nodes.
 
+    meet_in_folds(shared, member);
     std::vector<uint8_t> followed(shared.alignment(member.alignment).stations.size());
     for (const auto& [relation, add] :
          {std::pair(Relation::weld, &add_weld), std::pair(Relation::tie, &add_tie)})
