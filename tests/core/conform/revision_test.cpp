@@ -11,9 +11,9 @@ namespace pathground::test {
 // kind.
 TEST_CASE("generated scenes bake to their recorded hashes, which make up the revision", "[conform]") {
     const std::tuple<worlds::Recipe, Storage, uint64_t> scenes[] = {
-        {{1, 400, 1, 60, 3}, {}, 0xea1ab8f17fd0fc5e},
-        {{2, 300, 4, 150, 8}, {SampleType::uint16, 1.0 / 64}, 0xfe8a5834f3ebd97f},
-        {{3, 200, 10, 30, 12}, {}, 0xe644063efba87e71}};
+        {{1, 400, 1, 60, 3}, {}, 0x282c42196cff2445},
+        {{2, 300, 4, 150, 8}, {SampleType::uint16, 1.0 / 64}, 0x1b3bc8bd699b3544},
+        {{3, 200, 10, 30, 12}, {}, 0x793ffa0d2374d40c}};
     std::vector<uint64_t> hashes;
     for (const auto& [recipe, storage, recorded] : scenes) {
         Ground ground({worlds::ground(recipe, recipe.grid().window())},
@@ -31,7 +31,7 @@ TEST_CASE("generated scenes bake to their recorded hashes, which make up the rev
         const Heights base = make_ground(grid, [](Vec2 p) { return 50 + 0.2 * p.x - 0.1 * p.y; });
         shapes = hash_of(conformed(random_footprints(random, grid.box(), 57), grid, base).values, shapes);
     }
-    CHECK(shapes == 0x95385544d9e3d202);
+    CHECK(shapes == 0xe29a83ef319b00b7);
     CHECK(hash_of(hashes, shapes) == revision);
 }
 

@@ -68,6 +68,12 @@ struct Alignment : Traits {
     bool is_end(size_t station) const { return !closed && (station == 0 || station == last()); }
 };
 
+/// Whether a fold is so long that its fan of triangles may lie over itself.
+inline bool is_deep(const Alignment& alignment, const Fold& fold) {
+    const Station& first = alignment.stations[fold.first];
+    return alignment.stations[fold.last].along - first.along > 3 * first.half_width;
+}
+
 struct Passage {
     size_t alignment, station;
 };

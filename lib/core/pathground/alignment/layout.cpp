@@ -122,6 +122,9 @@ std::vector<std::vector<StationRange>> shared_ranges(const Layout& layout) {
     for (const Landing& landing : layout.landings)
         shared[landing.alignment].push_back(
             widened(layout.alignments[landing.alignment], landing.stations, 1));
+    for (size_t id = 0; id < shared.size(); ++id)
+        for (const Fold& fold : layout.alignments[id].folds)
+            if (is_deep(layout.alignments[id], fold)) shared[id].push_back({fold.first - 1, fold.last + 1});
     for (std::vector<StationRange>& ranges : shared) ranges = merged(std::move(ranges));
     return shared;
 }

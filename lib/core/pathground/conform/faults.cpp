@@ -31,16 +31,19 @@ std::map<std::string, Extreme> by_road(const std::vector<Extreme>& extremes, con
 std::vector<Warning> warnings_from(const Measures& measures, const Scene& scene) {
     std::vector<Warning> warnings;
     for (const auto& [road, worst] : by_road(measures.floating, scene))
-        warnings.push_back({"floating", road, worst.at,
-                            fmt::format("its edge floats {:.2f} m over the ground, because of coarse cells "
-                                        "or a lower road beside it",
+        warnings.push_back(
+            {"floating", road, worst.at,
+             fmt::format(
+                 "its edge floats {:.2f} m over the ground, because of coarse cells "
+                 "or a lower road beside it; use finer cells, part the roads, or mark the upper as a bridge",
+                 worst.value),
+             worst.value});
+    for (const auto& [road, worst] : by_road(measures.trespasses, scene))
+        warnings.push_back({"protected", road, worst.at,
+                            fmt::format("it lies over protected ground, which stays up to {:.2f} m from it; "
+                                        "move the road, or the protected area",
                                         worst.value),
                             worst.value});
-    for (const auto& [road, worst] : by_road(measures.trespasses, scene))
-        warnings.push_back(
-            {"protected", road, worst.at,
-             fmt::format("it lies over protected ground, which stays up to {:.2f} m from it", worst.value),
-             worst.value});
     return warnings;
 }
 

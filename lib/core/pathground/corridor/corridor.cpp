@@ -22,9 +22,8 @@ Section section_at(const Alignment& alignment, const Profile& profile, size_t i)
     return section;
 }
 
-/// The stations of a fold share one point, which can have only one height. The solve sees to that on a draped
-/// road. On an authored one, the edge eases to it from each
-/// side.
+/// The stations of a fold share one point, which can have only one height. The solve brings a draped road
+/// near that, and the edge eases the rest of the way from each side.
 void close_fold(const Alignment& alignment, const Fold& fold, Sections& sections) {
     const auto height = [&](size_t i) -> double& { return sections[i].edge[fold.side]; };
     const double arriving = mix(height(fold.first), height(fold.first - 1), fold.before);

@@ -81,8 +81,9 @@ Prepared prepare(const Road& road, const Grid& grid) {
         return result;
     }
     if (points.size() < 2) {
-        result.warnings.push_back({"degenerate", road.id, points.empty() ? Vec2{} : points[0].at,
-                                   "it has under two distinct points, and is left out"});
+        result.warnings.push_back(
+            {"degenerate", road.id, points.empty() ? Vec2{} : points[0].at,
+             "it has under two distinct points, and is left out; add a point, or delete it"});
         return result;
     }
     double widest = 0;
@@ -195,9 +196,9 @@ std::vector<Line> prepare_lines(const std::vector<Road>& roads, const Site& site
         if (lines.empty() || compare_shapes(lines.back(), line) != 0 || line.road->has_sections)
             lines.push_back(std::move(line));
         else
-            warnings.push_back(
-                {"duplicate", line.road->id, line.points[0].at,
-                 fmt::format("it repeats {}, and is left out", in_quotes(lines.back().road->id))});
+            warnings.push_back({"duplicate", line.road->id, line.points[0].at,
+                                fmt::format("it repeats {}, and is left out; delete one of them",
+                                            in_quotes(lines.back().road->id))});
     }
     drape_lines_at_zero(lines, site);
     return lines;

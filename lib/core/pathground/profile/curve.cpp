@@ -75,6 +75,14 @@ double smoothing_radius(const Tier& tier) {
     return std::clamp(12.5 * tier.smoothing / std::max(1 - tier.smoothing, 1e-3), 0.25, 2500.0);
 }
 
+double crest_radius(const Tier& tier) {
+    // At the design speed it changes a car's weight by 5%. But a road that is to hug the land must be able
+    // to.
+    constexpr double acceleration = 0.5, smoothing_radii = 200;
+    const double speed = tier.speed / 3.6;
+    return std::min(speed * speed / acceleration, smoothing_radii * smoothing_radius(tier));
+}
+
 Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, double station_spacing) {
     const std::vector<Station>& stations = alignment.stations;
     const double whole = std::max(stations.back().along, shortest);
@@ -89,7 +97,9 @@ Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, d
     }
     // A short alignment still needs a few intervals, to meet a road at each end at its own grade.
     const auto spacing = [&](const Station& station) {
-        return std::min(std::max(smoothing_radius(station.tier()) / 1.6, station_spacing),
+        // Over a 25th of its radius, a crest changes the grade by 4%.
+        const double over_crest = std::min(crest_radius(station.tier()) / 25, 6.0);
+        return std::min(std::max({smoothing_radius(station.tier()) / 1.6, over_crest, station_spacing}),
                         std::max(whole / 3, shortest));
     };
     bool is_after_break = false;

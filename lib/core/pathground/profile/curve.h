@@ -30,6 +30,9 @@ struct Curve {
 /// The distance over which a tier's `smoothing` spreads a bump to either side.
 double smoothing_radius(const Tier& tier);
 
+/// The least radius of a crest or a sag. 0: there is none.
+double crest_radius(const Tier& tier);
+
 /// The curve of an alignment's heights. It has a knot at each of the `breaks`, which are stations. Others are
 /// anchored where the alignment crosses a fixed lattice, so that an edit moves none far from itself.
 Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, double station_spacing);

@@ -16,6 +16,8 @@ inline constexpr double gap = 1e-3;    ///< and across no data or a spike.
 inline constexpr double guest = 1e-3;  ///< Scales a guest's own targets.
 inline constexpr double tilt = 30;
 inline constexpr double tie = 5000;
+inline constexpr double fold =
+    3000;  ///< A fold that was quite level would push its climb far along the road.
 inline constexpr double dive = 3e4;
 inline constexpr double cover = 1e4;
 inline constexpr double underpass = 1e5;  ///< Staying on the ground under a bridge.

@@ -6,11 +6,6 @@ namespace {
 /// Limits are aimed just inside, so that a spring's small stretch stays within them.
 constexpr double grade_margin = 0.993, depth_margin = 0.99;
 
-/// A crest or a sag changes a car's weight by 5% at the design speed. In metres per second per second.
-constexpr double vertical_acceleration = 0.5;
-/// Its radius need not pass this many smoothing radii, so that a road which is to hug the land can.
-constexpr double crest_radii = 200;
-
 /// A road climbs overall if its guide does so at this grade, over this many smoothing radii to each side.
 constexpr double least_climb = 0.015, trend_radii = 12, longest_trend = 400;
 
@@ -124,8 +119,9 @@ void follow_ground(const Own& own) {
         // The curve cannot bend between bounds that are much closer than its knots, but the ground can.
         const double least_gap = std::min(0.45 * (curve.knots[interval + 1] - curve.knots[interval]), 7.0);
         const std::vector<double>& guide = own.section.guide;
-const bool is_crease = i == 0 || i == own.alignment.last() || std::abs(guide[i - 1] - 2 * guide[i] + guide[i + 1]) > 0.15;
-if (own.member.is_guest || (station.along - last_bound < least_gap && !is_crease)) continue;
+        const bool is_crease = i == 0 || i == own.alignment.last() ||
+                               std::abs(guide[i - 1] - 2 * guide[i] + guide[i + 1]) > 0.15;
+        if (own.member.is_guest || (station.along - last_bound < least_gap && !is_crease)) continue;
         last_bound = station.along;
         if (station.role == Role::tunnel && !at_grade)
             keep_under_cover(own, i, height, into_tunnel[i]);
@@ -205,8 +201,7 @@ void smooth_curve(const Own& own) {
         const double radius = smoothing_radius(station.tier()), beam = std::min(spans[at], 20 * run);
         own.terms.target(curve.bend(i), 0,
                          weight_of(own, station) * run * std::pow(std::max(radius, beam), 4));
-        const double speed = station.tier().speed / 3.6;
-        const double crest = std::min(speed * speed / vertical_acceleration, crest_radii * radius);
+        const double crest = crest_radius(station.tier());
         if (crest > 0) own.terms.limit(curve.bend(i), -1 / crest, 1 / crest, stiffness::bend * run);
     }
 }

@@ -200,7 +200,7 @@ void meet_in_folds(const Shared& shared, const Member& member) {
         const double across = alignment.stations[fold.first].half_width * (fold.side == left ? 1 : -1);
         shared.make_equal(shared.level(member.alignment, {fold.first - 1, 1 - fold.before, 0, across}),
                           shared.level(member.alignment, {fold.last, fold.after, 0, across}),
-                          stiffness::weld);
+                          stiffness::fold);
     }
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// The mean product of a bound's slack and its pull: at the start, and when to stop.
 constexpr double first_gap = 1e6, last_gap = 1e-17;
 /// From this gap down, a bound that is too weak a spring to matter is dropped.
-constexpr double settled_gap = 1e-4, negligible_stiffness = 1e-3;
+constexpr double settled_gap = 1e-4, negligible_stiffness = 1e-5;
 
 /// One side of a limit. At the least cost its pull is its stiffness times its excess, or else it has slack.
 struct Bound {

@@ -140,6 +140,11 @@ void find_neighbours(Pieces& pieces) {
         for (size_t id = first; id <= last; ++id) pieces.join(id, pieces.starts.back() + platform);
     }
     for (size_t id = 0; id < layout.alignments.size(); ++id) {
+        for (const Fold& fold : layout.alignments[id].folds) {
+            if (!pieces.is_built(id) || !is_deep(layout.alignments[id], fold)) continue;
+            for (size_t k = pieces.at(id, fold.first); k <= pieces.at(id, fold.last); ++k)
+                pieces.all[k].overlaps_itself = true;
+        }
         for (size_t k = pieces.starts[id] + 1; k < pieces.starts[id + 1]; ++k) pieces.join(k - 1, k);
         if (layout.alignments[id].closed && pieces.is_built(id))
             pieces.join(pieces.starts[id], pieces.starts[id + 1] - 1);
