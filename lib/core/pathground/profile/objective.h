@@ -14,7 +14,7 @@ inline constexpr double stay = 1e-6;   ///< For any unknown that nothing else de
 inline constexpr double span = 1e-7;   ///< Following the guide in the air, or under the ground,
 inline constexpr double gap = 1e-3;    ///< and across no data or a spike.
 inline constexpr double guest = 1e-3;  ///< Scales a guest's own targets.
-inline constexpr double tilt = 30;
+inline constexpr double tilt = 12;
 inline constexpr double tie = 5000;
 inline constexpr double fold =
     3000;  ///< A fold that was quite level would push its climb far along the road.
