@@ -11,9 +11,9 @@ namespace pathground::test {
 // kind.
 TEST_CASE("generated scenes bake to their recorded hashes, which make up the revision", "[conform]") {
     const std::tuple<worlds::Recipe, Storage, uint64_t> scenes[] = {
-        {{1, 400, 1, 60, 3}, {}, 0x40ce0074c1efd621},
+        {{1, 400, 1, 60, 3}, {}, 0xd39c370cca26d5fd},
         {{2, 300, 4, 150, 8}, {SampleType::uint16, 1.0 / 64}, 0x4ded1aa5d40ad82a},
-        {{3, 200, 10, 30, 12}, {}, 0xc657d1bb10531554}};
+        {{3, 200, 10, 30, 12}, {}, 0x6b21e711de9a0346}};
     std::vector<uint64_t> hashes;
     for (const auto& [recipe, storage, recorded] : scenes) {
         Ground ground({worlds::ground(recipe, recipe.grid().window())},

@@ -95,6 +95,13 @@ TEST_CASE("a tunnel stays under cover, and holds its grade off the map", "[desig
     for (int x = 200; x <= 800; x += 50) CHECK(shallow.height({1.0 * x, 100}) < 45);
 }
 
+TEST_CASE("a ring of bridges with no approach stays just over the road that it clears", "[design]") {
+    const Solved roads(R"({"roads": [{"tier": "highway", "points": [[10, 100], [990, 100]]},
+        {"id": "ring", "bridge": true, "points": [[400, 50], [600, 50], [600, 150], [400, 150], [400, 50]]}]})",
+                       level_ground);
+    CHECK_THAT(roads.height({400, 100}, "ring"), near(55.5, 0.5));
+}
+
 TEST_CASE("headroom holds over a railway, a mere layer, and a deck alongside", "[design]") {
     const auto way = [](const std::string& tags, const char* points) {
         return fmt::format(

@@ -151,8 +151,11 @@ Region united(std::span<const Ring> rings) {
     Region parts;
     for (const Ring& ring : rings) parts.push_back({ring});
     if (parts.size() <= 1) return parts;
-    // A buffer of nothing unites them all in one pass, where a union takes them two at a time.
-    const Geometry whole(GEOSBuffer_r(geos(), make_shape(parts).get(), 0, 1));
+    // A buffer of nothing unites a few in one quick pass, but flounders among many slivers.
+    constexpr size_t few = 12;
+    const Geometry shape = make_shape(parts);
+    const Geometry whole(parts.size() <= few ? GEOSBuffer_r(geos(), shape.get(), 0, 1)
+                                             : GEOSUnaryUnion_r(geos(), shape.get()));
     if (!whole)
         fail("the roads' surfaces could not be united near {:.1f}, {:.1f}", rings[0][0].x, rings[0][0].y);
     return region_of(whole.get());

@@ -13,6 +13,7 @@ namespace stiffness {
 inline constexpr double stay = 1e-6;   ///< For any unknown that nothing else decides.
 inline constexpr double span = 1e-7;   ///< Following the guide in the air, or under the ground,
 inline constexpr double gap = 1e-3;    ///< and across no data or a spike.
+inline constexpr double tether = 0.1;  ///< At a span's ends, so that a ring of spans cannot float away.
 inline constexpr double guest = 1e-3;  ///< Scales a guest's own targets.
 inline constexpr double tilt = 12;
 inline constexpr double tie = 5000;

@@ -256,7 +256,9 @@ void pin_to_ground(const Own& own, const Problem& problem) {
         const double firmness = !at_grade && is_free ? stiffness::rest
                                                      : weight_of(own, station) * 100 *
                                                            std::min(smoothing_radius(station.tier()), 100.0);
-        if (is_pinned) own.terms.target(curve.height(station.along), own.section.guide[i], firmness);
+        if (is_pinned || !at_grade)
+            own.terms.target(curve.height(station.along), own.section.guide[i],
+                             is_pinned ? firmness : stiffness::tether);
     }
 }
 

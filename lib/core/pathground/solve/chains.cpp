@@ -12,6 +12,8 @@ namespace pathground {
 namespace {
 
 constexpr int no_joint = -1;
+/// Stiff springs beside soft ones cancel to within rounding. This keeps every pivot clear of that.
+constexpr double diagonal_boost = 1 + 1e-13;
 
 /// Consecutive unknowns of one chain, none of which has a link.
 struct Run {
@@ -39,7 +41,7 @@ Front eliminate(const ChainMatrix& matrix, const Run& run, std::vector<Row>& row
     for (size_t i = run.first; i < run.end; ++i) {
         const std::array<double, 3>& band = matrix.band[i];
         const Eigen::Vector4d row(front(0, 1) + band[1], band[2], front(0, 2), front(0, 3));
-        const double per_pivot = 1 / (front(0, 0) + band[0]);
+        const double per_pivot = 1 / (front(0, 0) + diagonal_boost * band[0]);
         rows[i] = {row * per_pivot, per_pivot};
         front.row(0) << front(1, 1), 0, front(1, 2), front(1, 3);
         front.row(1).setZero();
@@ -128,7 +130,8 @@ struct ChainSolver::Parts {
         };
         for (const size_t i : joints)
             for (int k = 0; k < 3; ++k)
-                offer(joint_of[i], joint_near(matrix, i, k), matrix.band[i][static_cast<size_t>(k)]);
+                offer(joint_of[i], joint_near(matrix, i, k),
+                      matrix.band[i][static_cast<size_t>(k)] * (k == 0 ? diagonal_boost : 1));
         for (const auto& [first, second, value] : matrix.links)
             offer(joint_of[first], joint_of[second], value);
         for (size_t id = 0; id < runs.size(); ++id)

@@ -10,6 +10,7 @@ namespace {
 
 /// The mean product of a bound's slack and its pull: at the start, and when to stop.
 constexpr double first_gap = 1e6, last_gap = 1e-17;
+constexpr int usual_steps = 70;
 /// From this gap down, a bound that is too weak a spring to matter is dropped.
 constexpr double settled_gap = 1e-4, negligible_stiffness = 1e-5;
 
@@ -84,13 +85,19 @@ public:
     bool is_done() const { return gap_ < last_gap; }
     const Values& moved() const { return moved_; }
 
-    /// A first direction toward no gap at all shows how far a second, which corrects for it, may aim.
-    void step() {
+    /// A first direction toward no gap at all shows how far a second, which corrects for it, may aim. That is
+    /// quick but can go round in circles, so late steps aim at a fixed share of the gap.
+    void step(bool is_late) {
         factor();
-        const Effect boldest = find_direction(0);
-        const double reached = boldest.bounds > 0 ? boldest.gap_at(boldest.longest) / boldest.gap_at(0) : 0;
-        const Effect effect = find_direction(gap_ * reached * reached * reached);
-        const double share = effect.bounds > 0 ? 0.995 * effect.longest : 1;
+        double aim = 0.2;
+        if (!is_late) {
+            const Effect boldest = find_direction(0);
+            const double reached =
+                boldest.bounds > 0 ? boldest.gap_at(boldest.longest) / boldest.gap_at(0) : 0;
+            aim = reached * reached * reached;
+        }
+        const Effect effect = find_direction(gap_ * aim);
+        const double share = effect.bounds > 0 ? (is_late ? 0.9 : 0.995) * effect.longest : 1;
         gap_ = effect.gap_at(share);
         advance(share);
     }
@@ -217,7 +224,8 @@ private:
 Values meet_limits(const Cost& cost, int most_steps) {
     for (const bool may_drop : {true, false}) {
         Descent descent(cost, may_drop);
-        for (int steps = 0; steps < most_steps && !descent.is_done(); ++steps) descent.step();
+        for (int steps = 0; steps < most_steps && !descent.is_done(); ++steps)
+            descent.step(steps >= usual_steps);
         if (descent.is_done() && descent.keeps_dropped_limits()) return descent.moved();
     }
     fail(ErrorCode::no_convergence, "the roads' heights were still changing after {} steps of solving",
