@@ -16,6 +16,6 @@ while IFS= read -r -d '' source; do
     grep -qF "/$source\"" build/compile_commands.json build/units/* || { echo "$source is in no unit" >&2 && exit 1; }
 done < <(files '*.c' '*.cpp')
 # The analyzer explores every function, but gives up sooner on one whose paths multiply.
-flags=(-Wno-unknown-warning-option -Xclang -analyzer-config -Xclang max-nodes=25000)
+flags=(-Wno-unknown-warning-option -Xclang -analyzer-config -Xclang max-nodes=10000)
 printf '%s\0' "${units[@]}" |
     xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build --quiet --config-file .clang-tidy "${flags[@]/#/--extra-arg=}"

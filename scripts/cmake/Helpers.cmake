@@ -9,6 +9,8 @@ function(pathground_add_sources target)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    # Catch takes longer to read than a folder of tests does, so those go by layer.
+    string(REGEX REPLACE "^(tests/[a-z]+)/.*" "\\1" folder ${folder})
     string(MAKE_C_IDENTIFIER ${folder} unit)
     file(STRINGS ${source} includes_itself REGEX "HWY_TARGET_INCLUDE")
     if(PATHGROUND_UNITY AND NOT includes_itself)

@@ -11,8 +11,8 @@ namespace {
 const Grid strip_of_land{501, 101, {2, 2}};
 
 struct Solved : Stages {
-    Solved(const std::string& json, const Surface& surface, const Grid& grid = strip_of_land)
-        : Stages(json, surface, grid),
+    Solved(const std::string& json, const Surface& surface, const Grid& land = strip_of_land)
+        : Stages(json, surface, land),
           plan(layout()),
           profiles(solve_profiles(plan, survey_ground(plan, site, warnings), site)) {}
 

@@ -29,6 +29,8 @@ TEST_CASE("a class sets any tier setting, between its tier's and a road's own", 
           std::tuple(10, 0.2, 8, "cobbles"));
     CHECK(config_text(parse_settings(config_text(parse_settings(config)))) ==
           config_text(parse_settings(config)));
+    const std::string plain = config_text(parse_settings(R"({"classes": {"residential": "road"}})"));
+    CHECK(tier_for(street, plain.c_str()).max_grade == 0.12);
     CHECK_THROWS_WITH(parse_settings(R"({"classes": {"path": {"sped": 1}}})"), mentions("speed"));
 }
 

@@ -40,7 +40,7 @@ std::optional<size_t> way_round(const std::vector<Alignment>& alignments, const 
                                 const Overlap& overlap) {
     const Alignment& own = alignments[overlap.own];
     const StationRange from = own_range(overlap), to = other_range(overlap);
-    const double budget = own.stations[from.first].tier().headroom;
+    const double budget = std::max(own.stations[from.first].tier().headroom, 1.0);
     const auto climb_to = [&](const Alignment& alignment, size_t station, StationRange range) {
         return climb_between(alignment, station, std::clamp(station, range.first, range.last), budget);
     };

@@ -186,7 +186,7 @@ std::vector<Route> join_routes(const Graph& graph) {
     const auto standing = [](const Route& route) {
         const Leg& first = route.legs.front();
         return std::tuple(route.is_built, route.rank, first.road->rank, -first.from.width, first.from.at,
-                          route.legs.back().to.at, route.id);
+                          route.legs.back().to.at, first.to.at, route.legs.back().from.at, route.id);
     };
     std::stable_sort(routes.begin(), routes.end(),
                      [&](const auto& a, const auto& b) { return standing(a) < standing(b); });

@@ -83,7 +83,7 @@ void check_headroom(const Layout& layout, const std::vector<Profile>& profiles, 
     const auto [upper, lower] = upper_and_lower(overpass, overpass.touches[overpass.touches.size() / 2]);
     const Station &over = layout.alignments[upper.alignment].stations[upper.station],
                   &under = layout.alignments[lower.alignment].stations[lower.station];
-    const bool is_upper = over.role != Role::ground || under.role == Role::ground;
+    const bool is_upper = upper_answers(over, under);
     const Station &span = is_upper ? over : under, &passed = is_upper ? under : over;
     const double headroom = headroom_between(over, under);
     const double clear = std::max({0.0, least, -most});  // Authored heights may belie the layers.
@@ -101,7 +101,10 @@ std::vector<Warning> missed_limits(const Layout& layout, const Survey& survey,
                                    const std::vector<Profile>& profiles, const Site& site) {
     std::vector<std::vector<StationRange>> on_seniors(profiles.size());
     for (const Overlap& overlap : layout.overlaps)
-        if (!is_overpass(overlap)) on_seniors[overlap.own].push_back(own_range(overlap));
+        for (const Touch touch : overlap.touches)
+            if (!is_overpass(overlap) && !profiles[overlap.own].empty() && !profiles[overlap.other].empty() &&
+                !is_terraced(layout, survey, overlap, touch))
+                on_seniors[overlap.own].push_back({touch.own, touch.own + size_t{1}});
     for (const Landing& landing : layout.landings) on_seniors[landing.alignment].push_back(landing.stations);
     std::vector<Warning> warnings = parallel_concat(profiles.size(), [&](size_t id) {
         std::vector<Warning> found;

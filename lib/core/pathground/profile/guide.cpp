@@ -120,7 +120,8 @@ std::vector<double> guides_at_nodes(const Layout& layout, const std::vector<Guid
     return heights;
 }
 
-/// The grade at which a span that leaves the map carries on: that of the last few hundred metres.
+/// The grade at which a span that leaves the map carries on: that of the last few hundred metres. A shorter
+/// approach says less, and counts as level before its start.
 double approach_grade(const Alignment& alignment, const Guide& guide, size_t end, Direction way) {
     constexpr double reach = 300;
     const Station& portal = alignment.stations[end];
@@ -140,7 +141,7 @@ Guide completed(const Alignment& alignment, const Guide& ground, const std::vect
     if (std::none_of(guide.begin(), guide.end(), known)) guide = ground;
     fill(alignment, guide, [&](size_t i, size_t end) {
         const double run = alignment.stations[i].along - alignment.stations[end].along;
-        return guide[end] + (is_at_grade(alignment, i)
+        return guide[end] + (is_at_grade(alignment, i) || alignment.closed
                                  ? 0
                                  : run * approach_grade(alignment, guide, end, i > end ? backward : forward));
     });

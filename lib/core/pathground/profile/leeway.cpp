@@ -25,7 +25,7 @@ void ask_for_headroom(const Layout& layout, const Survey& survey, const Overlap&
     for (const Touch touch : overpass.touches) {
         const auto [upper, lower] = upper_and_lower(overpass, touch);
         const double missing = guide(lower) + headroom_between(station(upper), station(lower)) - guide(upper);
-        if (station(upper).role == Role::bridge && !layout.alignments[upper.alignment].authored)
+        if (station(upper).role == Role::bridge && layout.alignments[upper.alignment].rank != fixed_rank)
             ask(layout, upper, &Leeway::up,
                 missing +
                     (station(lower).role == Role::bridge ? leeways[lower.alignment].above(lower.station) : 0),
@@ -55,8 +55,11 @@ void spread_along(const Alignment& alignment, std::vector<double>& needs) {
         const double run = std::abs(stations[to].along - stations[from].along);
         needs[to] = std::max(needs[to], needs[from] - 0.5 * stations[to].tier().max_grade * run);
     };
-    for (size_t i = 1; i < needs.size(); ++i) carry(i - 1, i);
-    for (size_t i = needs.size(); i > 1; --i) carry(i - 1, i - 2);
+    for (int lap = 0; lap < (alignment.closed ? 2 : 1) && !needs.empty(); ++lap) {
+        if (lap > 0) needs.front() = needs.back() = std::max(needs.front(), needs.back());
+        for (size_t i = 1; i < needs.size(); ++i) carry(i - 1, i);
+        for (size_t i = needs.size(); i > 1; --i) carry(i - 1, i - 2);
+    }
 }
 
 std::vector<Leeway> estimate_leeway(const Layout& layout, const Survey& survey) {

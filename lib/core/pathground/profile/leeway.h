@@ -19,9 +19,14 @@ std::vector<Leeway> estimate_leeway(const Layout& layout, const Survey& survey);
 /// Lets each need fade with distance, as the road returns to its guide at about half its steepest grade.
 void spread_along(const Alignment& alignment, std::vector<double>& needs);
 
-/// The `headroom` of whichever of two passing roads is the span.
+/// Whether it is the upper of two passing roads that answers for the `headroom`: the span, if that is built.
+inline bool upper_answers(const Station& upper, const Station& lower) {
+    return upper.road->is_built &&
+           (upper.role != Role::ground || lower.role == Role::ground || !lower.road->is_built);
+}
+
 inline double headroom_between(const Station& upper, const Station& lower) {
-    return (upper.role != Role::ground || lower.role == Role::ground ? upper : lower).tier().headroom;
+    return (upper_answers(upper, lower) ? upper : lower).tier().headroom;
 }
 
 }  // namespace pathground

@@ -42,7 +42,9 @@ std::vector<double> room_for_seniors(const Own& own) {
     for (const Overlap* overlap : own.member.overlaps) {
         const Profile& senior = own.givens.finished[overlap->other];
         if (is_overpass(*overlap) || senior.empty()) continue;
-        for (const Touch touch : overlap->touches) reach(touch.own, senior.height[touch.other]);
+        for (const Touch touch : overlap->touches)
+            if (!is_terraced(layout, own.givens.survey, *overlap, touch))
+                reach(touch.own, senior.height[touch.other]);
     }
     for (const Landing* landing : own.member.landings)
         for (size_t i = landing->stations.first; i <= landing->stations.last; ++i)
@@ -238,7 +240,8 @@ void pin_to_ground(const Own& own, const Problem& problem) {
         const std::span<const Visit> visits = visits_in(own.alignment, {i, i});
         const bool at_grade = is_at_grade(own.alignment, i);
         const bool is_clipped = own.alignment.clipped[i == 0 ? 0 : 1];
-        bool is_pinned = curve.is_linear || (own.alignment.is_end(i) && !(is_clipped && at_grade));
+        bool is_pinned = (curve.is_linear && (!own.alignment.closed || own.alignment.visits.empty())) ||
+                         (own.alignment.is_end(i) && !(is_clipped && at_grade));
         if (!visits.empty()) {
             const std::vector<Passage>& passages = own.givens.layout.nodes[visits[0].node].passages;
             const bool is_alone = std::none_of(passages.begin() + 1, passages.end(), [&](Passage p) {

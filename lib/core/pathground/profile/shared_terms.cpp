@@ -105,11 +105,8 @@ void add_tie(const Shared& shared, const Member& member, const Overlap& tie,
         const Place ours =
             place_of(own, touch.own, cross(station.tangent, toward) * (station.half_width + gap / 2));
         const Place theirs{beside.station, beside.t, 0, std::copysign(half_width + gap / 2, beside.across)};
-        // Roads on a steep hillside are terraces, and only look close from above.
-        const std::vector<LongSection>& sections = shared.givens.survey.sections;
-        const double step =
-            std::abs(sections[tie.own].guide[touch.own] - value_at(sections[tie.other].guide, beside));
-        if (beside.overshoot != 0 || step > 0.4 * std::abs(beside.across) + 0.5) continue;
+        if (beside.overshoot != 0 || is_terraced(shared.givens.layout, shared.givens.survey, tie, touch))
+            continue;
         last_along = station.along;
         shared.make_equal(shared.level(tie.own, ours), shared.level(tie.other, theirs), stiffness::tie * run);
     }
@@ -213,7 +210,7 @@ void close_loop(const Shared& shared, const Member& member) {
                           shared.level(member.alignment, place_of(alignment, alignment.last(), across)),
                           stiffness::weld);
     const Curve& curve = member.height;
-    if (!curve.is_linear)
+    if (!curve.is_linear || !alignment.visits.empty())
         shared.terms.limit(curve.grade(0, 0), 0, 0, stiffness::bend,
                            curve.grade(infinity, curve.intervals() - 1));
 }

@@ -32,6 +32,15 @@ struct Survey {
     std::vector<double> levels;
 };
 
+/// Whether two tied roads are terraces on a steep hillside, which only look close from above.
+inline bool is_terraced(const Layout& layout, const Survey& survey, const Overlap& tie, Touch touch) {
+    const Station &own = layout.alignments[tie.own].stations[touch.own],
+                  &other = layout.alignments[tie.other].stations[touch.other];
+    const double step =
+        std::abs(survey.sections[tie.own].guide[touch.own] - survey.sections[tie.other].guide[touch.other]);
+    return tie.relation == Relation::tie && step > 0.4 * distance(own.at, other.at) + 0.5;
+}
+
 /// Reads the ground, once. What is out of the site's focus is left out, and so is what has no ground.
 Survey survey_ground(const Layout& layout, const Site& site, std::vector<Warning>& warnings);
 

@@ -219,6 +219,8 @@ std::string config_text(const Settings& settings) {
         entry = value.tier.empty() ? Ordered("skip") : Ordered{{"tier", value.tier}, {"width", value.width}};
         for (const auto& [key, number] : value.numbers) entry[key] = number;
         if (!value.material.empty()) entry["material"] = value.material;
+        // An object would keep the settings of the default class.
+        if (entry.size() == 2 && value.width == 0) entry = value.tier;
     }
     for (const auto& [name, color] : settings.materials) config["materials"][name] = color_text(color);
     config["palette"] = Ordered::array();

@@ -79,6 +79,7 @@ std::vector<PartDigest> digest(const Network& network, Vec2 cell) {
             box_of({junction.center}).grown(junction.radius));
     }
     for (const Area& area : network.areas) {
+        if (area.rings.empty() || area.rings[0].empty()) continue;
         Numbers numbers;
         numbers.add({area.is_protected ? 1.0 : 0.0, area.height});
         for (const Ring& ring : area.rings)

@@ -10,10 +10,10 @@
 namespace pathground {
 
 struct Feature {
-    enum class Shape : uint8_t { none, points, lines, sections, polygon };
+    enum class Shape : uint8_t { empty, points, lines, sections, polygon };
 
     std::string id;
-    Shape shape = Shape::none;
+    Shape shape = Shape::empty;
     /// Each line or ring; all the points in one; or left and right of each section in turn. z may be unknown.
     std::vector<std::vector<Vec3>> parts;
     /// By folded key, without nulls.

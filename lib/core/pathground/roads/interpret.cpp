@@ -60,7 +60,8 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
         a.reject("spline", "points for it to run through, since sections stay as they are");
     road.spline = road.spline && !road.has_sections;
     if (a.file.is_plain) a.flag("oneway");
-    if (is_one_way(feature) || highway_of(feature) == "motorway" || highway_of(feature) == "motorway_link")
+    if (is_one_way(feature) ||
+        (highway_of(feature).starts_with("motorway") && feature.property("oneway") == nullptr))
         road.traffic = is_drawn_backward(feature) ? Traffic::backward : Traffic::forward;
     road.role = a.role();
     road.layer = layer_of(a, road.role);

@@ -51,7 +51,7 @@ void set_aside_unplaced(Feature& feature) {
     if (placed > 0)
         fail("road {}: a point of it has no place in the map's CRS; correct it, or check --roads-crs",
              in_quotes(feature.id));
-    feature.shape = Feature::Shape::none;
+    feature.shape = Feature::Shape::empty;
     feature.parts.clear();
 }
 
