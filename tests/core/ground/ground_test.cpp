@@ -10,7 +10,7 @@
 namespace pathground::test {
 namespace {
 
-const Grid grid{257, 100};
+const Grid plot{257, 100};
 
 /// Two terrains that share column 128.
 Ground two_terrains(const Heights& whole) {
@@ -20,7 +20,7 @@ Ground two_terrains(const Heights& whole) {
 }
 
 Heights joined(const Ground& ground) {
-    Heights whole(grid.window());
+    Heights whole(plot.window());
     for (const size_t terrain : {0U, 1U}) paste(ground.heights(terrain), whole);
     return whole;
 }
@@ -39,27 +39,27 @@ TEST_CASE("a ground with no terrain is not present, and does nothing", "[ground]
 TEST_CASE(
     "dragging, adding and deleting footprints equals a bake from scratch, and names the tiles that changed",
     "[ground]") {
-    const Heights base = make_ground(grid, hills);
+    const Heights base = make_ground(plot, hills);
     Ground ground = two_terrains(base);
     Random random(5);
     std::vector<Footprint> all;
     for (int step = 0; step < 30; ++step) {
         CAPTURE(step);
         const Heights before = joined(ground);
-        std::vector<Footprint> changed = random_footprints(random, grid.box(), 55);
+        std::vector<Footprint> changed = random_footprints(random, plot.box(), 55);
         const std::string name = std::to_string(random.below(4));
         for (Footprint& footprint : changed) footprint.name = name;
         std::erase_if(all, [&](const Footprint& footprint) { return footprint.name == name; });
         if (random.below(4) > 0) all.insert(all.end(), changed.begin(), changed.end());
         const Ground::Tiles tiles = ground.conform(changed, all);
         const Heights after = joined(ground);
-        REQUIRE(same(after, conformed(all, grid, base)));
+        REQUIRE(same(after, conformed(all, plot, base)));
 
         Ground::Tiles expected;
         for (size_t terrain = 0; terrain < 2; ++terrain) {
             const Tiling tiling{ground.heights(terrain).window, 32, 32};
             for (size_t i = 0; i < tiling.count(); ++i) {
-                Heights was(overlap(grid.window(), tiling[i].grown(1))), is = was;
+                Heights was(overlap(plot.window(), tiling[i].grown(1))), is = was;
                 paste(before, was);
                 paste(after, is);
                 if (!same(was, is)) expected.insert({terrain, tiling[i].moved(-tiling.whole.col, 0)});
@@ -68,14 +68,14 @@ TEST_CASE(
         REQUIRE((tiles == expected));
     }
     CHECK_FALSE(ground.stale());
-    CHECK_THAT(ground.base_height({100.5, 50}), near(height_at(grid, base, {100.5, 50}), 1e-12));
+    CHECK_THAT(ground.base_height({100.5, 50}), near(height_at(plot, base, {100.5, 50}), 1e-12));
     ground.restore();
     CHECK(same(joined(ground), base));
 }
 
 TEST_CASE("sculpting makes a ground stale, settling takes it into the base, and restoring keeps it",
           "[ground]") {
-    Heights base = make_ground(grid, [](Vec2) { return 10; });
+    Heights base = make_ground(plot, [](Vec2) { return 10; });
     Ground ground = two_terrains(base);
     const std::vector all{edge_footprint("a", {20, 50, 12.05}, {230, 50, 12.05}, {})};
     ground.conform(all, all);
@@ -91,7 +91,7 @@ TEST_CASE("sculpting makes a ground stale, settling takes it into the base, and 
 }
 
 TEST_CASE("a hollow that brings an embankment down to the old ground stays whole", "[ground]") {
-    Heights base = make_ground(grid, [](Vec2) { return 10; });
+    Heights base = make_ground(plot, [](Vec2) { return 10; });
     Ground ground = two_terrains(base);
     const std::vector all{edge_footprint("a", {20, 50, 12.05}, {230, 50, 12.05}, {})};
     ground.conform(all, all);
@@ -108,7 +108,7 @@ TEST_CASE("a hollow that brings an embankment down to the old ground stays whole
 TEST_CASE("the library and the command line bake the same heights", "[ground]") {
     const Scratch scratch;
     write_small_world();
-    const Heights base = make_ground(grid, hills);
+    const Heights base = make_ground(plot, hills);
     write_raster("in.tif", {base});
     succeed("conform in.tif roads.json out.tif");
     Ground ground = two_terrains(base);
@@ -124,7 +124,7 @@ TEST_CASE("the library and the command line bake the same heights", "[ground]") 
 
 TEST_CASE("a network's edit returns only the tiles near it, and terrains are saved and opened one by one",
           "[ground]") {
-    const Heights base = make_ground(grid, hills);
+    const Heights base = make_ground(plot, hills);
     Ground ground = two_terrains(base);
     Network network = parse_roads(
         R"({"roads": [{"points": [[5, 20], [250, 25]]}, {"tier": "trail", "points": [[10, 80], [40, 85]]}]})");
@@ -135,7 +135,7 @@ TEST_CASE("a network's edit returns only the tiles near it, and terrains are sav
     REQUIRE_FALSE(tiles.empty());
     for (const ChangedTile& tile : tiles)
         CHECK((tile.terrain == 0 && tile.window.col < 64 && tile.window.row >= 64));
-    CHECK(same(joined(ground), conformed(design(network, site_on(grid, base)).footprints, grid, base)));
+    CHECK(same(joined(ground), conformed(design(network, site_on(plot, base)).footprints, plot, base)));
 
     ground.heights(1)(200, 23) += 1;
     Ground opened({ground.heights(0), ground.heights(1)}, {}, std::vector{ground.save(0), ground.save(1)});
@@ -148,7 +148,7 @@ TEST_CASE("a network's edit returns only the tiles near it, and terrains are sav
 }
 
 TEST_CASE("what is built by hand is checked as a file is", "[ground]") {
-    Ground ground = two_terrains(make_ground(grid, hills));
+    Ground ground = two_terrains(make_ground(plot, hills));
     Road road{.points = {{{10, 50}}, {{200, 50}}}};
     ground.conform(Network{{road}});
     CHECK(ground.footprints().size() == 1);
@@ -188,9 +188,9 @@ TEST_CASE("what is built by hand is checked as a file is", "[ground]") {
 }
 
 TEST_CASE("a triangle may be given either way round", "[ground]") {
-    const Heights base = make_ground(grid, hills);
+    const Heights base = make_ground(plot, hills);
     std::vector all{edge_footprint("a", {20, 50, 55}, {90, 60, 57}, {}, 10)};
-    const Heights expected = conformed(all, grid, base);
+    const Heights expected = conformed(all, plot, base);
     for (Triangle& triangle : all[0].triangles) std::swap(triangle[1], triangle[2]);
     Ground ground = two_terrains(base);
     ground.conform(all, all);
@@ -198,8 +198,8 @@ TEST_CASE("a triangle may be given either way round", "[ground]") {
 }
 
 TEST_CASE("the C interface turns every failure into a status", "[ground]") {
-    std::vector<float> samples(grid.window().size(), 10);
-    pathground_options options{.samples = samples.data(), .cols = grid.cols, .rows = grid.rows, .cell_x = -1};
+    std::vector<float> samples(plot.window().size(), 10);
+    pathground_options options{.samples = samples.data(), .cols = plot.cols, .rows = plot.rows, .cell_x = -1};
     pathground_ground* ground = nullptr;
     CHECK(pathground_create(&options, &ground) == PATHGROUND_INVALID_INPUT);
     CHECK(pathground_restore(ground) == PATHGROUND_INVALID_INPUT);
@@ -211,7 +211,7 @@ TEST_CASE("the C interface turns every failure into a status", "[ground]") {
     CHECK(pathground_settle(ground, 7) == PATHGROUND_INVALID_INPUT);
     CHECK(pathground_conform(ground, R"({"roads": [{"points": [[9, 9, 12], [90, 9, 12]]}]})",
                              R"({"bed": 0.5})") == PATHGROUND_OK);
-    CHECK(samples[grid.window().index(50, 9)] == 11.5F);
+    CHECK(samples[plot.window().index(50, 9)] == 11.5F);
     pathground_destroy(ground);
 }
 
