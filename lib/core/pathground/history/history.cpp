@@ -24,7 +24,7 @@ void each_road_option(Options& options, Visit&& visit) {
 
 Settings settings_of(const Manifest& manifest) {
     try {
-        return parse_settings(manifest.settings);
+        return settings_from_json(parse_json(manifest.settings));
     } catch (const Error& error) {
         fail(ErrorCode::unreadable_settings,
              "the settings of its last bake cannot be read ({}); give them anew", error.what());

@@ -45,14 +45,15 @@ std::vector<Status::Ground> changed_ground(const MapStore& maps) {
 }
 
 std::vector<std::string> changed_settings(const MapStore& maps, const Settings& wanted) {
-    std::set<std::string> keys, compared;
+    const std::string text = config_text(wanted);
+    std::set<std::string> keys, compared{text};
     for (const MapFile& map : maps.maps()) {
         if (!map.history) continue;
         const Manifest& manifest = map.history->manifest;
         if (manifest.revision != revision) keys.insert("revision");
         if (!compared.insert(manifest.settings).second) continue;
         for (const Json& step :
-             Json::diff(Json::parse(config_text(settings_of(manifest))), Json::parse(config_text(wanted)))) {
+             Json::diff(Json::parse(config_text(settings_of(manifest))), Json::parse(text))) {
             std::string key = step["path"].get<std::string>().substr(1);
             std::replace(key.begin(), key.end(), '/', '.');
             keys.insert(std::move(key));
