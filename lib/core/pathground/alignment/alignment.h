@@ -48,8 +48,8 @@ struct Traits {
     uint64_t id = 0;
     /// Ranks are solved in rising order, so a later one never moves an earlier one.
     int rank = 0;
-    /// Within a rank, a road that lies on many others for long is solved after them, in a turn of its own.
-    /// Together they would be one dense system, and gain nothing by it.
+    /// Within a rank, a road that lies on or beside many others for long is solved after them, in a turn of
+    /// its own. Together they would be one dense system, and gain nothing by it.
     int turn = 0;
     bool authored = false, closed = false;
     bool is_built = true;  ///< A railway is only there to be cleared.

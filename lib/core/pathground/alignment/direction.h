@@ -17,6 +17,13 @@ inline bool is_at_end(size_t from, Direction way, size_t count) {
     return way == forward ? from + 1 >= count : from == 0;
 }
 
+/// Calls `carry(from, to)` for each step along a list of `count` items, and then for each step back.
+template <class Carry>
+void sweep_both_ways(size_t count, const Carry& carry) {
+    for (size_t i = 1; i < count; ++i) carry(i - 1, i);
+    for (size_t i = count; i > 1; --i) carry(i - 1, i - 2);
+}
+
 /// The indices beyond `from`, out to one end of a list of `count` items, for a range-based loop.
 struct Beyond {
     size_t from;

@@ -59,24 +59,46 @@ std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
     return alignments;
 }
 
+/// The longest run of stations for which `holds(i)` is true, in metres.
+template <class Holds>
+double longest_run(const Alignment& alignment, const Holds& holds) {
+    double longest = 0;
+    for (size_t i = 0, start = 0; i <= alignment.last(); ++i) {
+        if (!holds(i)) start = i;
+        longest = std::max(longest, alignment.stations[i].along - alignment.stations[start].along);
+    }
+    return longest;
+}
+
 std::vector<Alignment> with_turns(std::vector<Alignment> alignments, std::span<const Overlap> overlaps) {
-    constexpr int crowd = 3;
+    constexpr int crowd = 3, most_abreast = 6;
     constexpr double longest_crowd = 60;
+    // For each station, how many roads of its turn lie in a row beside it. Empty where that is none.
+    std::vector<std::vector<uint8_t>> abreast(alignments.size());
     for (auto first = overlaps.begin(), end = first; first != overlaps.end(); first = end) {
         Alignment& own = alignments[first->own];
+        for (; end != overlaps.end() && end->own == first->own; ++end)
+            if (alignments[end->other].rank == own.rank)
+                own.turn = std::max(own.turn, alignments[end->other].turn);
+
         std::vector<int> seniors(own.stations.size());
-        for (; end != overlaps.end() && end->own == first->own; ++end) {
-            if (alignments[end->other].rank != own.rank) continue;
-            own.turn = std::max(own.turn, alignments[end->other].turn);
-            for (const Touch touch : end->touches)
-                seniors[touch.own] += end->relation == Relation::weld ? 1 : 0;
+        std::vector<uint8_t> row(own.stations.size());
+        for (const Overlap& overlap : std::span(first, end)) {
+            const Alignment& other = alignments[overlap.other];
+            if (other.rank != own.rank || is_overpass(overlap)) continue;
+            const std::vector<uint8_t>& beyond = abreast[overlap.other];
+            for (const Touch touch : overlap.touches) {
+                seniors[touch.own] += overlap.relation == Relation::weld ? 1 : 0;
+                const int count = std::min(most_abreast, 1 + (beyond.empty() ? 0 : beyond[touch.other]));
+                if (other.turn == own.turn)
+                    row[touch.own] = std::max(row[touch.own], static_cast<uint8_t>(count));
+            }
         }
-        double longest = 0;
-        for (size_t i = 0, start = 0; i < seniors.size(); ++i) {
-            if (seniors[i] < crowd) start = i;
-            longest = std::max(longest, own.stations[i].along - own.stations[start].along);
-        }
-        own.turn += longest > longest_crowd && own.rank != fixed_rank ? 1 : 0;
+        const auto is_crowded = [&](size_t i) { return seniors[i] >= crowd || row[i] == most_abreast; };
+        if (own.rank != fixed_rank && longest_run(own, is_crowded) > longest_crowd)
+            ++own.turn;
+        else
+            abreast[first->own] = std::move(row);
     }
     return alignments;
 }

@@ -140,6 +140,28 @@ std::optional<Hit> hit_of(const std::vector<Alignment>& alignments, size_t id, s
     return hit(Relation::tie, by_distance[0]);
 }
 
+/// Whether a place lies alongside a chunk, and neither before nor after it.
+bool is_alongside(const Alignment& alignment, const Chunk& chunk, Vec2 p) {
+    const Station &opening = alignment.stations[chunk.first], &closing = alignment.stations[chunk.end];
+    return dot(p - opening.at, opening.tangent) >= 0 && dot(p - closing.at, closing.tangent) <= 0;
+}
+
+/// Adds what a segment has to do with consecutive chunks of one road. Mostly it overlaps the one that it lies
+/// alongside, and then the others have nothing to add.
+void add_hits(const std::vector<Alignment>& alignments, size_t id, size_t segment, std::span<const Chunk> run,
+              std::vector<Hit>& hits) {
+    const Alignment& other = alignments[run[0].alignment];
+    const Vec2 middle =
+        mix(alignments[id].stations[segment].at, alignments[id].stations[segment + 1].at, 0.5);
+    const auto alongside = [&](const Chunk& chunk) { return is_alongside(other, chunk, middle); };
+    const auto likely = std::find_if(run.begin(), run.end(), alongside);
+    if (run[0].alignment != id && likely != run.end() && std::none_of(likely + 1, run.end(), alongside))
+        if (const auto hit = hit_of(alignments, id, segment, *likely); hit && hit->relation == Relation::weld)
+            return hits.push_back(*hit);
+    for (const Chunk& chunk : run)
+        if (const auto hit = hit_of(alignments, id, segment, chunk)) hits.push_back(*hit);
+}
+
 /// Roads that end on one another may not quite touch.
 void add_hits_at_nodes(const std::vector<Alignment>& alignments, const std::vector<Node>& nodes, size_t id,
                        std::vector<Hit>& hits) {
@@ -195,6 +217,24 @@ bool is_nearly_straight(const Alignment& alignment, size_t first, size_t last) {
     });
 }
 
+/// Adds the hits of a chunk on the chunks that come before it.
+void add_hits_of_chunk(const std::vector<Alignment>& alignments, const Chunks& chunks, size_t own,
+                       std::vector<Hit>& hits) {
+    const Chunk& chunk = chunks.all[own];
+    std::vector<uint32_t> near = chunks.index.find(chunks.index[own]);
+    std::erase_if(near, [&](size_t other) {
+        const Chunk& beside = chunks.all[other];
+        return other > own || (beside.alignment == chunk.alignment && own - other <= 4 &&
+                               is_nearly_straight(alignments[chunk.alignment], beside.first, chunk.end));
+    });
+    for (size_t first = 0, end = 1; first < near.size(); first = end++) {
+        while (end < near.size() && near[end] == near[end - 1] + 1 && chunks.all[near[end]].first > 0) ++end;
+        for (size_t segment = chunk.first; segment < chunk.end; ++segment)
+            add_hits(alignments, chunk.alignment, segment,
+                     std::span(chunks.all).subspan(near[first], end - first), hits);
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<Overlap>> find_near_stretches(const std::vector<Alignment>& alignments,
@@ -203,14 +243,7 @@ std::vector<std::vector<Overlap>> find_near_stretches(const std::vector<Alignmen
     return parallel_map(alignments.size(), [&](size_t id) {
         std::vector<Hit> hits;
         for (size_t own = chunks.starts[id]; own < chunks.starts[id + 1] && alignments[id].is_built; ++own)
-            chunks.index.each(chunks.index[own], [&](size_t other) {
-                const Chunk &chunk = chunks.all[own], &beside = chunks.all[other];
-                if (other > own || (beside.alignment == id && own - other <= 4 &&
-                                    is_nearly_straight(alignments[id], beside.first, chunk.end)))
-                    return;
-                for (size_t segment = chunk.first; segment < chunk.end; ++segment)
-                    if (const auto hit = hit_of(alignments, id, segment, beside)) hits.push_back(*hit);
-            });
+            add_hits_of_chunk(alignments, chunks, own, hits);
         add_hits_at_nodes(alignments, nodes, id, hits);
         return stretches_of(alignments, id, std::move(hits));
     });

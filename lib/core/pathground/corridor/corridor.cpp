@@ -86,8 +86,7 @@ void spread_slopes(const Alignment& alignment, const LongSection& ground, Sectio
             sections[to].slopes.*slope =
                 std::max(sections[to].slopes.*slope, sections[from].slopes.*slope - loss);
     };
-    for (size_t i = 1; i < sections.size(); ++i) carry(i - 1, i);
-    for (size_t i = sections.size() - 1; i > 0; --i) carry(i, i - 1);
+    sweep_both_ways(sections.size(), carry);
 }
 
 Sections every_section(const Alignment& alignment, const LongSection& ground, const Profile& profile,

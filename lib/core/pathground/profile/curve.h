@@ -16,6 +16,9 @@ struct Curve {
     size_t intervals() const { return knots.size() - 1; }
     uint32_t unknowns() const { return static_cast<uint32_t>(knots.size()) + 1; }
     size_t interval_at(double along) const;
+    double length_of(size_t interval) const { return knots[interval + 1] - knots[interval]; }
+    /// The distance between the knots on either side of a place.
+    double spacing_at(double along) const { return length_of(interval_at(along)); }
     /// Where along the alignment an unknown has most say.
     double place_of(size_t index) const;
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "pathground/alignment/direction.h"
 #include "pathground/core/parallel.h"
 
 namespace pathground {
@@ -25,8 +26,7 @@ void blank_spikes(const Alignment& alignment, const Guide& ground, double sign, 
         under[to] =
             std::min(under[to], under[from] + slope * std::abs(stations[to].along - stations[from].along));
     };
-    for (size_t i = 0; i < alignment.last(); ++i) carry(i, i + 1);
-    for (size_t i = alignment.last(); i > 0; --i) carry(i, i - 1);
+    sweep_both_ways(stations.size(), carry);
 
     for (size_t foot = 0, next = 1; next < under.size(); foot = next++) {
         double top = -infinity;

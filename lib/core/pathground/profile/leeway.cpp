@@ -1,5 +1,6 @@
 #include "pathground/profile/leeway.h"
 
+#include "pathground/alignment/direction.h"
 #include "pathground/core/parallel.h"
 
 namespace pathground {
@@ -57,8 +58,7 @@ void spread_along(const Alignment& alignment, std::vector<double>& needs) {
     };
     for (int lap = 0; lap < (alignment.closed ? 2 : 1) && !needs.empty(); ++lap) {
         if (lap > 0) needs.front() = needs.back() = std::max(needs.front(), needs.back());
-        for (size_t i = 1; i < needs.size(); ++i) carry(i - 1, i);
-        for (size_t i = needs.size(); i > 1; --i) carry(i - 1, i - 2);
+        sweep_both_ways(needs.size(), carry);
     }
 }
 

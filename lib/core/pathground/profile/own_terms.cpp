@@ -1,3 +1,4 @@
+#include "pathground/alignment/direction.h"
 #include "pathground/profile/objective.h"
 
 namespace pathground {
@@ -64,10 +65,9 @@ std::vector<double> depths_into_tunnel(const Own& own) {
         if (stations[i].role == Role::tunnel && !is_at_grade(own.alignment, i) && !is_portal)
             depths[i] = infinity;
     }
-    for (size_t i = 1; i < stations.size(); ++i)
-        depths[i] = std::min(depths[i], depths[i - 1] + stations[i].along - stations[i - 1].along);
-    for (size_t i = stations.size() - 1; i > 0; --i)
-        depths[i - 1] = std::min(depths[i - 1], depths[i] + stations[i].along - stations[i - 1].along);
+    sweep_both_ways(stations.size(), [&](size_t from, size_t to) {
+        depths[to] = std::min(depths[to], depths[from] + std::abs(stations[to].along - stations[from].along));
+    });
     return depths;
 }
 
@@ -119,7 +119,7 @@ void follow_ground(const Own& own) {
         own.terms.target(height, own.section.guide[i], weight_of(own, station) * pull * share);
 
         // The curve cannot bend between bounds that are much closer than its knots, but the ground can.
-        const double least_gap = std::min(0.45 * (curve.knots[interval + 1] - curve.knots[interval]), 7.0);
+        const double least_gap = std::min(0.45 * curve.length_of(interval), 7.0);
         const std::vector<double>& guide = own.section.guide;
         const bool is_crease = i == 0 || i == own.alignment.last() ||
                                std::abs(guide[i - 1] - 2 * guide[i] + guide[i + 1]) > 0.15;
@@ -196,7 +196,7 @@ void smooth_curve(const Own& own) {
     const Curve& curve = own.member.height;
     const std::vector<double> spans = span_lengths(own.alignment);
     for (size_t i = 0; i < curve.intervals() && !curve.is_linear; ++i) {
-        const double run = curve.knots[i + 1] - curve.knots[i];
+        const double run = curve.length_of(i);
         const size_t at = place_along(own.alignment, curve.knots[i] + run / 2).station;
         const Station& station = own.alignment.stations[at];
         // A span is a stiff beam, or it would sag into the valley that its approaches dip toward.

@@ -89,11 +89,10 @@ std::vector<std::vector<StationRange>> welded_stretches(const Layout& layout,
                                                         const std::vector<Seat>& seats) {
     std::vector<std::vector<StationRange>> welded(layout.alignments.size());
     for (const Overlap& overlap : layout.overlaps) {
-        if (overlap.relation != Relation::weld ||
-            (seats[overlap.own] == Seat::absent && seats[overlap.other] == Seat::absent))
-            continue;
-        welded[overlap.own].push_back(own_range(overlap));
-        if (layout.alignments[overlap.other].order() == layout.alignments[overlap.own].order())
+        if (overlap.relation != Relation::weld) continue;
+        if (seats[overlap.own] != Seat::absent) welded[overlap.own].push_back(own_range(overlap));
+        if (seats[overlap.other] != Seat::absent &&
+            layout.alignments[overlap.other].order() == layout.alignments[overlap.own].order())
             welded[overlap.other].push_back(other_range(overlap));
     }
     for (const Landing& landing : layout.landings) welded[landing.alignment].push_back(landing.stations);

@@ -59,18 +59,13 @@ std::vector<size_t> stations_to_weld(const Shared& shared, const Member& member,
     const std::vector<Station>& stations = shared.alignment(weld.own).stations;
     const StationRange range = own_range(weld);
     const Member* senior = shared.problem.member_for(weld.other);
-    const auto knot_spacing = [](const Curve& curve, double along) {
-        const size_t interval = curve.interval_at(along);
-        return curve.knots[interval + 1] - curve.knots[interval];
-    };
     std::vector<size_t> chosen{range.first};
     for (size_t i = range.first + 1; i < range.last; ++i) {
-        const double along = stations[i].along, own_spacing = knot_spacing(member.height, along);
+        const double along = stations[i].along, own_spacing = member.height.spacing_at(along);
         const double beside =
             shared.alignment(weld.other).stations[weld.touches[i - range.first].other].along;
-        const double gap = senior == nullptr
-                               ? own_spacing / 3
-                               : 1.5 * std::min(own_spacing, knot_spacing(senior->height, beside));
+        const double gap = senior == nullptr ? own_spacing / 3
+                                             : 1.5 * std::min(own_spacing, senior->height.spacing_at(beside));
         if (along - stations[chosen.back()].along >= gap && stations[range.last].along - along >= gap / 2)
             chosen.push_back(i);
     }
@@ -94,8 +89,7 @@ void add_tie(const Shared& shared, const Member& member, const Overlap& tie,
     double last_along = -infinity;
     for (const Touch touch : tie.touches) {
         const Station& station = own.stations[touch.own];
-        const size_t interval = member.height.interval_at(station.along);
-        const double run = (member.height.knots[interval + 1] - member.height.knots[interval]) / 2;
+        const double run = member.height.spacing_at(station.along) / 2;
         if (station.along - last_along < run || followed[touch.own] == most_followed) continue;
         // The middle of the gap, on each road.
         const Place beside = locate(other, touch.other, station.at);
