@@ -23,7 +23,8 @@ std::string advice(CLI::App& program) {
     std::string help = command == &program ? "see pathground --help"
                                            : fmt::format("see pathground {} --help", command->get_name());
     if (unknown_words.empty() || (command != &program && !unknown_words[0].starts_with("--"))) return help;
-    return fmt::format("did you mean {}? Else {}", nearest_name(unknown_words[0], names), help);
+    const auto near = near_name(unknown_words[0], names);
+    return near ? fmt::format("did you mean {}? Else {}", *near, help) : help;
 }
 
 ExitCode run(int argc, char** argv) {

@@ -17,6 +17,7 @@ public:
         std::vector<Box> boxes;
         for (const Footprint& footprint : design.footprints)
             for (const auto& [a, b, c] : footprint.triangles) {
+                if (!is_shown(footprint.role)) continue;
                 faces.push_back({footprint.vertices[a], footprint.vertices[b], footprint.vertices[c]});
                 roles_.push_back(footprint.role);
                 boxes.push_back(box_of({plan(faces.back()[0]), plan(faces.back()[1]), plan(faces.back()[2])})

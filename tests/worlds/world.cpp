@@ -39,7 +39,7 @@ void add_octave(uint64_t seed, Vec2 start, Vec2 step, double amplitude, std::spa
 Road winding_road(Vec2 from, Vec2 to, const std::string& tier, double spacing, Random& random) {
     static const Settings settings = default_settings();
     Road road{{"", "", tier, settings.tiers.at(tier)}};
-    road.rank = rank_of(settings, road.tier);
+
     const double span = distance(from, to);
     const double wavelength = 60 + 45 * road.tier.width;
     const std::array waves{random.between(0.7, 1.3) * span / wavelength, random.between(0.4, 1.2)};

@@ -164,7 +164,7 @@ pathground_status pathground_meshes(pathground_ground* ground, const pathground_
     return guarded({ground, meshes, count}, [&] {
         ground->meshes.clear();
         for (const Footprint& surface : ground->ground.footprints())
-            if (surface.role != Role::protect && !surface.triangles.empty())
+            if (is_shown(surface.role) && !surface.triangles.empty())
                 ground->meshes.push_back({surface.name.c_str(), surface.material.c_str(),
                                           static_cast<int32_t>(surface.role), &surface.vertices[0].x,
                                           surface.vertices.size(), surface.triangles[0].data(),

@@ -38,7 +38,12 @@ typedef enum pathground_status {
 
 enum pathground_sample_type { PATHGROUND_FLOAT32 = 0, PATHGROUND_FLOAT64 = 1, PATHGROUND_UINT16 = 2 };
 enum pathground_edits { PATHGROUND_JUDGE = 0, PATHGROUND_AS_SCULPT = 1, PATHGROUND_AS_BASE = 2 };
-enum pathground_role { PATHGROUND_ON_GROUND = 0, PATHGROUND_BRIDGE = 1, PATHGROUND_TUNNEL = 2 };
+enum pathground_role {
+    PATHGROUND_ON_GROUND = 0,
+    PATHGROUND_BRIDGE = 1,
+    PATHGROUND_TUNNEL = 2,
+    PATHGROUND_WATER = 4
+};
 
 typedef struct pathground_ground pathground_ground;
 

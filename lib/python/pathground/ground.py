@@ -13,7 +13,7 @@ from ._library import Error, MeshView, Options, TileView, WarningView, call, lib
 
 SAMPLE_TYPES = ("float32", "float64", "uint16")
 EDITS = ("judge", "as_sculpt", "as_base")
-ROLES = ("ground", "bridge", "tunnel")
+ROLES = {0: "ground", 1: "bridge", 2: "tunnel", 4: "water"}
 
 
 class Tile(NamedTuple):
@@ -38,7 +38,7 @@ class Mesh(NamedTuple):
 
     road: str
     material: str
-    role: str  # "ground", "bridge" or "tunnel".
+    role: str  # "ground", "bridge", "tunnel" or "water".
     vertices: NDArray[np.float64]  # Rows of x, y and height.
     triangles: NDArray[np.uint32]  # Rows of three vertices, anticlockwise in x and y.
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "pathground/core/polygon.h"
+#include "pathground/core/text.h"
 #include "pathground/roads/interpret.h"
 #include "pathground/roads/place.h"
 #include "pathground/roads/read_json.h"
@@ -24,7 +25,7 @@ Road plain_road(const std::string& keys, Axes axes = Axes::map) {
 
 TEST_CASE("whatever plain JSON says is used or refused", "[roads]") {
     for (const char* keys :
-         {R"("bridge": [false, false])", R"("bridge": "maybe")", R"("bridge": true, "tunnel": true)",
+         {R"("bridge": [false, false, false])", R"("bridge": "maybe")", R"("bridge": true, "tunnel": true)",
           R"("spline": 0.5)", R"("layer": "up")", R"("layer": 1.5)", R"("lanes": [2])",
           R"("highway": "resdential")", R"("surface": "cheese")", R"("width": "3;4")", R"("width": "1,250")",
           R"("bank": "3 m")", R"("width": 3, "width": 4)", R"("id": [1])"}) {
@@ -32,7 +33,7 @@ TEST_CASE("whatever plain JSON says is used or refused", "[roads]") {
         CHECK_THROWS_AS(plain_road(fmt::format(R"("points": [[0, 0], [9, 9]], {})", keys)), Error);
     }
     for (const char* point :
-         {"[0, 0, 1, 12]", R"({"x": 0, "y": 0, "width": 12})", R"({"x": 0, "z": 5})", "[0, null, 5]"}) {
+         {"[0, 0, 1, 12]", R"({"x": 0, "y": 0, "w": 12})", R"({"x": 0, "z": 5})", "[0, null, 5]"}) {
         CAPTURE(point);
         CHECK_THROWS_AS(plain_road(fmt::format(R"("points": [{}, [9, 9]])", point)), Error);
     }
@@ -83,6 +84,28 @@ TEST_CASE("a polygon whose holes touch each other and its outline is filled exac
                          plan(filled.vertices[a] + filled.vertices[b] + filled.vertices[c]) * (1.0 / 3)));
     }
     CHECK_THAT(area, near(1600 - 8 - 16 * 4, 1e-9));
+}
+
+TEST_CASE("a name is suggested only when it is near", "[roads]") {
+    const auto message = [](const std::string& key) { return suggestion(key, road_keys()); };
+    CHECK_THAT(message("widht"), mentions("did you mean \"width\""));
+    CHECK_THAT(message("maxgrade"), mentions("did you mean \"max_grade\""));
+    CHECK_THAT(message("smooth"), mentions("did you mean \"smoothing\""));
+    for (const char* key : {"colour", "camber", "gravel", "x"})
+        CHECK_THAT(message(key), !mentions("did you mean"));
+}
+
+TEST_CASE("an area says what it is, and a key is on the points or in a list", "[roads]") {
+    for (const char* keys : {"", R"("pad": true, "protect": true,)", R"("protect": true, "height": 3,)"})
+        CHECK(refusal_of([&] {
+            parse_roads(fmt::format(R"({{"areas": [{{{} "points": [[0, 0], [9, 0], [9, 9]]}}]}})", keys));
+        }));
+    for (const char* keys : {R"("width": [3, 4], "points": [{"x": 0, "y": 0, "width": 3}, [9, 9]])",
+                             R"("points": [{"x": 0, "y": 0, "priority": 3}, [9, 9]])",
+                             R"("points": [{"x": 0, "y": 0, "speed": "fast"}, [9, 9]])",
+                             R"("points": [{"x": 0, "y": 0, "in": 3}, [9, 9]])",
+                             R"("speed": [1, 2, 3], "points": [[0, 0], [9, 9]])"})
+        CHECK(refusal_of([&] { plain_road(keys); }));
 }
 
 }  // namespace pathground::test

@@ -42,7 +42,7 @@ TEST_CASE("OpenStreetMap's tags choose the tier, width, material and level", "[r
               .points[0]
               .width == 3.5);
     CHECK(road_with(R"("highway": "residential", "surface": "gravel")").tier.material == "dirt");
-    CHECK(road_with(R"("bridge": "viaduct")").layer == 1);
+    CHECK(layer_of(road_with(R"("bridge": "viaduct")"), Role::bridge) == 1);
     CHECK(road_with(R"("bridge": "no", "tunnel": "building_passage")").role == Role::ground);
     const Road packed = road_with(
         R"("highway": "track", "other_tags": "\"name\"=>\"a \\\"b\\\"\",\"tunnel\"=>\"yes\",\"layer\"=>\"-2\"")");
@@ -86,6 +86,8 @@ TEST_CASE("the schemas name the keys that the readers take", "[roads]") {
                config = read_json(PATHGROUND_SOURCE_DIR "/docs/schemas/config.schema.json");
     CHECK(keys_of(roads["definitions"]["road"]) == as_set(road_keys()));
     CHECK(keys_of(roads["definitions"]["junction"]) == as_set(junction_keys()));
+    CHECK(keys_of(roads["definitions"]["area"]) == as_set(area_keys()));
+    CHECK(keys_of(roads["definitions"]["road_point"]["oneOf"][1]) == as_set(point_keys()));
     CHECK(keys_of(config["definitions"]["tier"]) == as_set(tier_keys()));
     CHECK(keys_of(config) == keys_of({{"properties", Json::parse(config_text(default_settings()))}}));
     for (const std::string& key : tier_keys()) {
@@ -98,7 +100,8 @@ TEST_CASE("the schemas name the keys that the readers take", "[roads]") {
         for (const auto& [bound, outward] : {std::pair("minimum", -1e-4), std::pair("maximum", 1e-4)}) {
             CHECK_NOTHROW(read(rule[bound].get<double>()));
             CHECK_THROWS(read(rule[bound].get<double>() + outward));
-            if (key != "width") CHECK(roads["definitions"]["road"]["properties"][key][bound] == rule[bound]);
+            CHECK((key == "width" ||
+                   roads["definitions"]["settings"]["properties"][key][bound] == rule[bound]));
         }
     }
 }

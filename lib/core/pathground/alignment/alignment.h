@@ -1,12 +1,18 @@
 #pragma once
 
+#include <memory>
+
 #include "pathground/alignment/direction.h"
+#include "pathground/core/limits.h"
 #include "pathground/graph/graph.h"
 
 namespace pathground {
 
-/// The rank of roads whose heights are given. They come before every tier.
+/// The rank of rivers, and of roads whose heights are given. They come before every tier.
 inline constexpr int fixed_rank = -1;
+
+/// From 0, for the highest priority.
+inline int rank_of(const Tier& tier) { return floor_int((limits::priority - tier.priority) * 1000 + 0.5); }
 
 enum Side : uint8_t { left, right };
 
@@ -18,14 +24,16 @@ struct Station {
     double half_width = 0;
     double height = unknown;  ///< Of the centre, if it was authored.
     double bank = unknown;    ///< Rise toward the left edge, per metre, before any junction tilts it.
-    /// These three are of the segment that starts here.
+    /// These five are of the segment that starts here.
     const Road* road = nullptr;
+    const Tier* settings = nullptr;
+    int layer = 0;
     Role role = Role::ground;
     bool reversed = false;
     bool is_vertex = false;  ///< It stands on a point of the line, and not between two.
 
-    const Tier& tier() const { return road->tier; }
-    double reach() const { return half_width + road->tier.earthworks.shoulder; }
+    const Tier& tier() const { return *settings; }
+    double reach() const { return half_width + tier().earthworks.shoulder; }
 };
 
 /// Stations whose inner edges meet in one point, on a bend too tight for the road's width.
@@ -42,6 +50,12 @@ struct Visit {
     size_t station;
 };
 
+/// A height that a draped road must pass through.
+struct HeightPin {
+    size_t station;
+    double height;
+};
+
 /// What holds for the whole of a road.
 struct Traits {
     /// A hash of its ends and their roads' names. An edit elsewhere, or between its ends, leaves it the same.
@@ -51,7 +65,7 @@ struct Traits {
     /// Within a rank, a road that lies on or beside many others for long is solved after them, in a turn of
     /// its own. Together they would be one dense system, and gain nothing by it.
     int turn = 0;
-    bool authored = false, closed = false;
+    bool authored = false, closed = false, is_river = false;
     bool is_built = true;  ///< A railway is only there to be cleared.
     std::array<bool, 2> clipped{};
 
@@ -63,6 +77,9 @@ struct Alignment : Traits {
     std::vector<Station> stations;
     std::vector<Visit> visits;  ///< In order.
     std::vector<Fold> folds;
+    std::vector<HeightPin> pins;  ///< In order.
+    /// What its stations' settings point to, where those change along a road.
+    std::vector<std::shared_ptr<const Tier>> varied_settings;
 
     size_t last() const { return stations.size() - 1; }
     bool is_end(size_t station) const { return !closed && (station == 0 || station == last()); }
@@ -86,6 +103,8 @@ struct Node {
 /// Consecutive stations, with both ends.
 struct StationRange {
     size_t first = 0, last = 0;
+
+    bool contains(size_t station) const { return station >= first && station <= last; }
 };
 
 /// The most that stations lie apart.

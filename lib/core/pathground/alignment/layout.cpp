@@ -27,6 +27,7 @@ std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t 
 }
 
 /// Where only their layers say that two roads pass, the upper becomes a bridge there, or the lower a tunnel.
+/// Any road bridges a river.
 std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
                                           const std::vector<Overlap>& overlaps) {
     struct Span {
@@ -41,10 +42,11 @@ std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
         const Station &over = alignments[upper.alignment].stations[upper.station],
                       &under = alignments[lower.alignment].stations[lower.station];
         if (over.role != Role::ground || under.role != Role::ground) continue;
-        const bool is_bridge = over.road->layer > 0;
+        const bool is_bridge = over.layer > 0 || under.tier().river;
         const size_t id = is_bridge ? upper.alignment : lower.alignment;
         const bool is_own = (overlap.relation == Relation::over) == is_bridge;
         const Station& passed = is_bridge ? under : over;
+        if (alignments[id].authored && !passed.tier().river) continue;
         const double margin = is_own ? passed.tier().earthworks.shoulder + 1 : passed.reach() + 1;
         spans.push_back({id,
                          widened(alignments[id], is_own ? own_range(overlap) : other_range(overlap), margin),
@@ -52,7 +54,7 @@ std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
     }
     for (const auto& [id, range, role] : spans) {
         std::vector<Station>& stations = alignments[id].stations;
-        for (size_t i = range.first; i < range.last && !alignments[id].authored; ++i)
+        for (size_t i = range.first; i < range.last; ++i)
             if (stations[i].role == Role::ground) stations[i].role = role;
         stations.back().role = stations[stations.size() - 2].role;
     }
@@ -112,7 +114,8 @@ std::vector<Landing> find_landings(const std::vector<Alignment>& alignments,
     const BoxIndex index(std::move(boxes), 128);
     return parallel_concat(alignments.size(), [&](size_t id) {
         std::vector<Landing> landings;
-        for (size_t i = 0; i <= alignments[id].last() && alignments[id].is_built; ++i) {
+        for (size_t i = 0; i <= alignments[id].last() && alignments[id].is_built && !alignments[id].is_river;
+             ++i) {
             const Station& station = alignments[id].stations[i];
             for (const size_t platform : index.find(box_of({station.at}).grown(station.reach()))) {
                 const double reach = station.reach() + platforms[platform].part->tier.earthworks.shoulder;

@@ -44,6 +44,11 @@ inline bool is_at_grade(const Alignment& alignment, size_t station) {
            (station > 0 && alignment.stations[station - 1].role == Role::ground);
 }
 
+/// Whether it is anywhere but inside a tunnel.
+inline bool is_in_the_open(const Alignment& alignment, size_t station) {
+    return alignment.stations[station].role != Role::tunnel || is_at_grade(alignment, station);
+}
+
 /// The same ranges in order, with those that touch made one.
 std::vector<StationRange> merged(std::vector<StationRange> ranges);
 

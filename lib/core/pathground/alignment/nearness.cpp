@@ -74,14 +74,14 @@ int traffic_of(const Station& station) {
 
 bool runs_beside(const Station& own, const Station& other, double apart) {
     const double parallel = dot(own.tangent, other.tangent);
-    if (std::abs(parallel) < std::cos(radians(30)) || own.road->layer != other.road->layer ||
-        own.role != other.role)
+    if (std::abs(parallel) < std::cos(radians(30)) || own.layer != other.layer || own.role != other.role)
         return false;
     if (traffic_of(own) == 0 || traffic_of(other) == 0) return apart < own.reach() + other.reach();
     // Two one-way roads that run the same way are a road and its ramp, which has somewhere else to get to.
     const bool is_twin = parallel * traffic_of(own) * traffic_of(other) < 0;
-    return is_twin && apart < (own.road->rank == other.road->rank ? tie_reach(own) + tie_reach(other)
-                                                                  : own.reach() + other.reach());
+    return is_twin &&
+           apart < (own.tier().priority == other.tier().priority ? tie_reach(own) + tie_reach(other)
+                                                                 : own.reach() + other.reach());
 }
 
 struct Hit {
@@ -134,7 +134,7 @@ std::optional<Hit> hit_of(const std::vector<Alignment>& alignments, size_t id, s
         if (!is_parted_by_side(a, b, gap) && !is_parted_by_side(b, a, gap))
             return hit(Relation::weld, by_distance[i]);
     }
-    if (is_itself || !other.is_built || own.authored ||
+    if (is_itself || !other.is_built || own.rank == fixed_rank || other.is_river ||
         !runs_beside(from, other.stations[by_distance[0].second], by_distance[0].first))
         return std::nullopt;
     return hit(Relation::tie, by_distance[0]);

@@ -16,7 +16,10 @@ constexpr double stays_welded = 60, is_stacked_by = 200;
 
 /// Greater for the road that passes over.
 std::pair<int, int> level_of(const Station& station) {
-    return {station.road->layer, station.role == Role::bridge ? 1 : station.role == Role::tunnel ? -1 : 0};
+    const int in_the_open = station.tier().river ? -1 : 0;
+    return {station.layer, station.role == Role::bridge   ? 1
+                           : station.role == Role::tunnel ? -2
+                                                          : in_the_open};
 }
 
 bool is_on_one_level(const Station& own, const Station& other) {
@@ -71,7 +74,7 @@ std::vector<double> known_welds(const std::vector<Alignment>& alignments, const 
                                 const Overlap& overlap) {
     const Alignment &own = alignments[overlap.own], &other = alignments[overlap.other];
     std::vector<double> places;
-    if (!other.is_built) return places;
+    if (!other.is_built || own.is_river != other.is_river) return places;
     for (const Touch touch : overlap.touches) {
         const Station &station = own.stations[touch.own], &beside = other.stations[touch.other];
         const bool is_one_bend =
@@ -84,10 +87,27 @@ std::vector<double> known_welds(const std::vector<Alignment>& alignments, const 
     return places;
 }
 
+/// Whether two authored roads come within half a metre in height, and nowhere part so far that the one could
+/// not be laid onto the other.
+bool heights_meet(const Alignment& own, const Alignment& other, const Overlap& weld) {
+    constexpr double furthest_laid = 3;
+    double least = infinity, most = 0;
+    for (const Touch touch : weld.touches)
+        for (const size_t i : {touch.own, touch.own + 1}) {
+            const Station& station = own.stations[i];
+            const double apart = std::abs(
+                station.height - value_at(other, locate(other, touch.other, station.at), &Station::height));
+            least = std::min(least, apart);
+            most = std::max(most, apart);
+        }
+    return least <= end_tolerance && most <= furthest_laid;
+}
+
 /// Splits a stretch of overlap into welds and overpasses.
 void sort_out(const std::vector<Alignment>& alignments, const std::vector<Node>& nodes,
               const Overlap& stretch, std::vector<Overlap>& sorted) {
     const Alignment &own = alignments[stretch.own], &other = alignments[stretch.other];
+    if (own.is_river && !other.is_built) return;
     const std::vector<double> welds = known_welds(alignments, nodes, stretch);
     const auto from_weld = [&](Touch touch) {
         const double along = own.stations[touch.own].along;
@@ -164,6 +184,11 @@ std::vector<Overlap> find_overlaps(const std::vector<Alignment>& alignments, con
                 sorted.push_back(std::move(stretch));
             else
                 sort_out(alignments, nodes, stretch, sorted);
+        std::erase_if(sorted, [&](const Overlap& overlap) {
+            const Alignment &own = alignments[id], &other = alignments[overlap.other];
+            return overlap.relation == Relation::weld && own.authored && other.authored &&
+                   !heights_meet(own, other, overlap);
+        });
         return sorted;
     }));
 }

@@ -28,8 +28,11 @@ struct Pin {
 };
 
 double max_offset_of(const Leg& leg) {
-    const double given = leg.road->tier.max_offset;
-    return leg.road->spline ? 0 : known(given) ? given : leg.from.width / 2;
+    const Road& road = *leg.road;
+    if (road.spline || !road.handles.empty()) return 0;
+    const std::optional<double> given =
+        road.tiers.empty() ? road.tier.max_offset : tier_at(road, leg.from.place).max_offset;
+    return given.value_or(leg.from.width / 2);
 }
 
 /// The tangent of the widest arc that stays within `offset` of both legs, and within twice that of the
@@ -251,8 +254,9 @@ Route traced(const Route& drawn, const std::vector<double>& along, const Samples
         const auto snapped = [](double value) { return std::round(value * 0x1p16) * 0x1p-16; };
         const double share =
             ends_leg ? 1 : snapped((samples[i].along - along[leg]) / (along[leg + 1] - along[leg]));
-        Leg piece{route.legs.size() == new_vertex.back() ? old.from : route.legs.back().to,
-                  mix_points(old.from, old.to, share), old.road, old.reversed};
+        Leg piece = old;
+        if (route.legs.size() > new_vertex.back()) piece.from = route.legs.back().to;
+        piece.to = mix_points(old.from, old.to, share);
         piece.from.at = last;
         last = piece.to.at = piece.to.at + Vec2{snapped(samples[i].shift.x), snapped(samples[i].shift.y)};
         route.legs.push_back(piece);

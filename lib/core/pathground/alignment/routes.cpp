@@ -9,8 +9,8 @@ namespace {
 
 // An arm is one end of a link: 2 * link for its start, and one more for its end.
 
-RoadPoint point_from(const Graph& graph, size_t arm, size_t steps) {
-    const std::vector<RoadPoint>& points = graph.links[arm / 2].points;
+LinePoint point_from(const Graph& graph, size_t arm, size_t steps) {
+    const std::vector<LinePoint>& points = graph.links[arm / 2].points;
     return arm % 2 == 0 ? points[steps] : turned_round(points[points.size() - 1 - steps]);
 }
 
@@ -27,9 +27,9 @@ Vec2 direction_of(const Graph& graph, size_t arm) {
 
 bool can_join(const Graph& graph, size_t a, size_t b) {
     const Link &first = graph.links[a / 2], &second = graph.links[b / 2];
-    const RoadPoint p = point_from(graph, a, 0), q = turned_round(point_from(graph, b, 0));
+    const LinePoint p = point_from(graph, a, 0), q = turned_round(point_from(graph, b, 0));
     const auto kind = [](const Link& link) {
-        return std::tuple(link.authored, link.road->rank, link.road->has_sections,
+        return std::tuple(link.authored, link.road->tier.priority, link.road->has_sections,
                           runs_straight(link.road->tier));
     };
     const auto differ = [](double x, double y, double tolerance) { return std::abs(x - y) > tolerance; };
@@ -113,6 +113,7 @@ void move_seam(Route& route) {
 void close_joint(Leg& before, Leg& after) {
     before.to.at = after.from.at = mix(before.to.at, after.from.at, 0.5);
     before.to.height = after.from.height = std::fmin(before.to.height, after.from.height);
+    before.to.pin = after.from.pin = std::fmin(before.to.pin, after.from.pin);
 }
 
 Route build_route(const Graph& graph, const std::vector<std::vector<size_t>>& arms_at,
@@ -125,7 +126,9 @@ Route build_route(const Graph& graph, const std::vector<std::vector<size_t>>& ar
     const Link& opening = graph.links[chain[0] / 2];
     route.closed = closed;
     route.authored = opening.authored;
-    route.rank = opening.authored || !opening.road->is_built ? fixed_rank : opening.road->rank;
+    route.is_river = opening.is_river();
+    route.rank = opening.authored || route.is_river || !opening.road->is_built ? fixed_rank
+                                                                               : rank_of(opening.road->tier);
     route.is_built = opening.road->is_built;
     const auto stop = [&](size_t arm) {
         const size_t node = graph.links[arm / 2].node[arm % 2];
@@ -137,8 +140,8 @@ Route build_route(const Graph& graph, const std::vector<std::vector<size_t>>& ar
         const size_t first = route.legs.size();
         stop(arm);
         for (size_t i = 1; i < link.points.size(); ++i)
-            route.legs.push_back(
-                {point_from(graph, arm, i - 1), point_from(graph, arm, i), link.road, arm % 2 == 1});
+            route.legs.push_back({static_cast<Stretch>(link), point_from(graph, arm, i - 1),
+                                  point_from(graph, arm, i), arm % 2 == 1});
         if (first > 0) close_joint(route.legs[first - 1], route.legs[first]);
     }
     if (closed) {
@@ -185,8 +188,9 @@ std::vector<Route> join_routes(const Graph& graph) {
     });
     const auto standing = [](const Route& route) {
         const Leg& first = route.legs.front();
-        return std::tuple(route.is_built, route.rank, first.road->rank, -first.from.width, first.from.at,
-                          route.legs.back().to.at, first.to.at, route.legs.back().from.at, route.id);
+        return std::tuple(route.is_built, route.rank, rank_of(first.road->tier), -first.from.width,
+                          first.from.at, route.legs.back().to.at, first.to.at, route.legs.back().from.at,
+                          route.id);
     };
     std::stable_sort(routes.begin(), routes.end(),
                      [&](const auto& a, const auto& b) { return standing(a) < standing(b); });

@@ -5,9 +5,8 @@
 namespace pathground {
 
 /// A straight piece of a route.
-struct Leg {
-    RoadPoint from, to;
-    const Road* road = nullptr;
+struct Leg : Stretch {
+    LinePoint from, to;
     bool reversed = false;  ///< Against the direction that the road was drawn in.
 };
 

@@ -11,11 +11,13 @@ constexpr double sharpest_mitre = 15 * pi / 180;
 /// Where one road's width changes to another's, each edge closes in by this much in a metre.
 constexpr double taper = 0.1;
 
-Station station_at(const RoadPoint& point, const Leg& leg, Vec2 tangent, double along) {
+Station station_at(const LinePoint& point, const Leg& leg, Vec2 tangent, double along) {
     Station station{point.at, tangent, {}, along, point.width / 2};
     station.height = point.height;
     station.road = leg.road;
-    station.role = leg.road->role;
+    station.settings = &leg.road->tier;
+    station.layer = leg.layer();
+    station.role = leg.role;
     station.reversed = leg.reversed;
     if (leg.road->has_sections) {
         station.half_width = length(plan(point.wing));
@@ -33,7 +35,7 @@ Station station_at(const RoadPoint& point, const Leg& leg, Vec2 tangent, double 
 /// Adds the stations at the vertex between two legs, and returns the middle one.
 size_t add_corner(const Leg& before, const Leg& after, Vec2 from, Vec2 to, double along,
                   std::vector<Station>& stations) {
-    RoadPoint point = after.from;
+    LinePoint point = after.from;
     point.width = std::min(before.to.width, after.from.width);
     const double angle = turn(from, to);
     if (std::abs(angle) <= sharpest_mitre || after.road->has_sections) {
@@ -71,6 +73,26 @@ void each_inner_share(Vec2 from, Vec2 to, double spacing, const Add& add) {
     run_to(1);
 }
 
+/// Gives the stations of a leg, from `first` on, the settings that its road has there. They change in steps,
+/// since each step of the earthworks takes a footprint of its own.
+void vary_settings(const Leg& leg, size_t first, double& last_change, Alignment& alignment) {
+    constexpr double step = 3.9;
+    std::vector<Station>& stations = alignment.stations;
+    const double span = distance(leg.from.at, leg.to.at);
+    for (size_t i = first; i < stations.size(); ++i) {
+        if (stations[i].road->tiers.empty()) continue;
+        const bool runs_on = i > 0 && stations[i - 1].road == stations[i].road;
+        if (runs_on) stations[i].settings = stations[i - 1].settings;
+        if (stations[i].road != leg.road || (runs_on && stations[i].along < last_change + step)) continue;
+        const double share = span > 0 ? distance(leg.from.at, stations[i].at) / span : 0;
+        Tier tier = tier_at(*leg.road, mix(leg.from.place, leg.to.place, share));
+        if (tier == stations[i].tier()) continue;
+        stations[i].settings =
+            alignment.varied_settings.emplace_back(std::make_shared<const Tier>(std::move(tier))).get();
+        last_change = stations[i].along;
+    }
+}
+
 void taper_from(size_t joint, std::vector<Station>& stations) {
     for (const Direction way : {forward, backward})
         for (const size_t i : Beyond{joint, way, stations.size()}) {
@@ -93,24 +115,29 @@ Alignment lay_stations(const Route& route, double spacing) {
     stations.reserve(expected);
 
     std::vector<size_t> at_vertex, joints;
-    double along = 0;
+    double along = 0, last_change = 0;
     Vec2 tangent = unit(legs[0].to.at - legs[0].from.at);
     for (size_t i = 0; i < legs.size(); ++i) {
         const Leg& leg = legs[i];
         const double span = distance(leg.from.at, leg.to.at);
         const Vec2 before = std::exchange(tangent, span > 1e-6 ? unit(leg.to.at - leg.from.at) : tangent);
+        const size_t first = stations.size();
         if (i == 0) stations.push_back(station_at(leg.from, leg, tangent, 0));
         at_vertex.push_back(i == 0 ? 0 : add_corner(legs[i - 1], leg, before, tangent, along, stations));
         stations[at_vertex.back()].is_vertex = true;
+        if (known(leg.from.pin)) alignment.pins.push_back({at_vertex.back(), leg.from.pin});
         if (i > 0 && legs[i - 1].to.width != leg.from.width && !leg.road->has_sections)
             joints.push_back(at_vertex.back());
         each_inner_share(leg.from.at, leg.to.at, spacing, [&](double t) {
             stations.push_back(station_at(mix_points(leg.from, leg.to, t), leg, tangent, along + t * span));
         });
+        vary_settings(leg, first, last_change, alignment);
         along += span;
     }
     stations.push_back(station_at(legs.back().to, legs.back(), tangent, along));
+    vary_settings(legs.back(), alignment.last(), last_change, alignment);
     at_vertex.push_back(alignment.last());
+    if (known(legs.back().to.pin)) alignment.pins.push_back({alignment.last(), legs.back().to.pin});
     for (const Stop& stop : route.stops) alignment.visits.push_back({stop.node, at_vertex[stop.vertex]});
 
     for (const size_t joint : joints) taper_from(joint, stations);

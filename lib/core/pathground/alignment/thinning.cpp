@@ -16,8 +16,9 @@ bool is_plain_and_short(const Leg& leg, double longest) {
 /// Whether one leg can stand for all of these, given that it can for all but the last.
 bool can_join(std::span<const Leg> legs, double longest) {
     const Leg &first = legs.front(), &last = legs.back();
-    if (!is_plain_and_short(first, longest) || !is_plain_and_short(last, longest) ||
-        last.road != first.road || last.reversed != first.reversed || last.from.width != first.from.width ||
+    if (!is_plain_and_short(first, longest) || !is_plain_and_short(last, longest) || known(last.from.pin) ||
+        last.road != first.road || last.role != first.role || last.reversed != first.reversed ||
+        last.from.width != first.from.width ||
         square_of(last.from.at, square_side) != square_of(first.from.at, square_side) ||
         distance(first.from.at, last.to.at) > longest)
         return false;

@@ -93,6 +93,8 @@ Patch* open_patch(Field& field, const Heights& base, int patch_col, int patch_ro
 /// The abutments that an edge lies behind, and could reach past.
 std::vector<KernelStop> stops_for(const RimEdge& edge, const Grid& grid) {
     std::vector<KernelStop> stops;
+    // Water has no fill anywhere.
+    if (edge.footprint->role == Role::water) stops.push_back({0, 0, 1, 1});
     for (const auto& [at, ahead, span] : edge.footprint->abutments) {
         const Vec2 middle = plan(mix(edge.from, edge.to, 0.5));
         if (dot(middle - at, ahead) > 0.1 ||
@@ -129,6 +131,7 @@ KernelEdge for_kernel(const RimEdge& edge, const Grid& grid, double bed, std::sp
             f(std::max(falloff, works.max_falloff)),
             f(std::max<double>(works.cut_slope, edge.slopes.cut)),
             f(std::max<double>(works.fill_slope, edge.slopes.fill)),
+            edge.footprint->role == Role::water ? 0 : far,
             stops};
 }
 
@@ -250,8 +253,7 @@ void hold_and_blend(std::span<const RimEdge> rim, const Grid& grid, double bed, 
     Field field = survey(heights);
     std::vector<PatchVisit> visits;
     for (const RimEdge& edge : rim)
-        if (edge.footprint->role == Role::ground)
-            add_rim_edge(edge, grid, bed, places, heights, field, visits);
+        if (has_banks(edge.footprint->role)) add_rim_edge(edge, grid, bed, places, heights, field, visits);
 
     const Tile<float> freedom = freedom_from_protection(rim, grid, heights.window);
     const Window& patches = field.patches.window;

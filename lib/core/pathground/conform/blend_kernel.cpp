@@ -74,7 +74,7 @@ void add_edge_vectorised(const KernelEdge& edge, const PatchPlaces& places, cons
             }
 
             const auto beyond = hn::Sub(hn::Min(hn::Max(along, all(edge.first)), all(edge.last)), t);
-            const auto carried = hn::Add(offset, hn::Mul(beyond, all(edge.rise)));
+            const auto carried = hn::Min(hn::Add(offset, hn::Mul(beyond, all(edge.rise))), all(edge.highest));
             if (visits[v].is_close) add_close_edge(tag, edge, distance, height, carried, open, patch, i);
 
             // Blend: the gentler of an ease over the falloff and a bank at the limiting slope.

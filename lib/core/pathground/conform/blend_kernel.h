@@ -42,6 +42,7 @@ struct KernelEdge {
     float shoulder;
     float margin;  ///< Past the shoulder, in which it shares the ground with close roads. 0: it never does.
     float falloff, max_falloff, cut_slope, fill_slope;
+    float highest;  ///< The most that it may raise the ground.
     std::span<const KernelStop> stops;
 };
 

@@ -27,8 +27,8 @@ Cover cover(std::span<const Facet> facets, const Window& window) {
     for (const Facet& facet : facets) {
         const Role role = facet.footprint->role;
         const uint8_t bits = role == Role::protect  ? mark::locked
-                             : role == Role::bridge ? mark::hidden | mark::tight
-                                                    : mark::hidden | mark::tight | mark::held;
+                             : role == Role::ground ? mark::hidden | mark::tight | mark::held
+                                                    : mark::hidden | mark::tight;
         each_texel(facet, window, [&](int col, int row, double height) {
             result.marks(col, row) |= bits;
             if (role != Role::protect) result.surface(col, row) = std::min(result.surface(col, row), height);

@@ -132,7 +132,7 @@ std::vector<RimSide> merged_rim(const Footprint& footprint, const std::vector<Si
 
 Outline trace_outline(const Footprint& footprint, const Grid& grid) {
     Outline result{classify_sides(footprint), {}};
-    if (footprint.role == Role::ground || footprint.role == Role::protect)
+    if (has_banks(footprint.role) || footprint.role == Role::protect)
         result.rim = merged_rim(footprint, on_outline(footprint, result.sides), grid);
     return result;
 }

@@ -34,7 +34,7 @@ double reach(const Footprint& footprint, Vec2 cell) {
     const Earthworks& works = footprint.earthworks;
     const double lowering = 2 * length(cell);
     if (footprint.role == Role::protect) return std::max(lowering, works.falloff);
-    if (footprint.role != Role::ground) return lowering;
+    if (!has_banks(footprint.role)) return lowering;
     return std::max(lowering, held_shoulder(footprint, cell) + std::max(works.falloff, works.max_falloff));
 }
 
@@ -48,7 +48,7 @@ void require_sound(const Footprint& footprint) {
     const auto is_finite = [](Vec3 p) { return std::abs(p.x) + std::abs(p.y) + std::abs(p.z) <= 1e18; };
     const Earthworks& works = footprint.earthworks;
 
-    require(footprint.role <= Role::protect, "has no known role");
+    require(footprint.role <= Role::riverbed, "has no known role");
     require(std::all_of(footprint.vertices.begin(), footprint.vertices.end(), is_finite),
             "has a vertex that is not finite");
     for (const auto& [a, b, c] : footprint.triangles)

@@ -20,11 +20,18 @@ struct Earthworks {
 
 /// The numbers are part of the restore file's format.
 enum class Role : uint8_t {
-    ground,  ///< The ground is raised or lowered to meet the surface.
-    bridge,  ///< The ground is only lowered, where it would come through.
-    tunnel,  ///< The ground is left alone.
-    protect  ///< The ground under it never changes, whatever else lies there. Its heights mean nothing.
+    ground,   ///< The ground is raised or lowered to meet the surface.
+    bridge,   ///< The ground is only lowered, where it would come through.
+    tunnel,   ///< The ground is left alone.
+    protect,  ///< The ground under it never changes, whatever else lies there. Its heights mean nothing.
+    water,    ///< The ground is only cut, under it and in banks beside it.
+    riverbed  ///< The ground is lowered to it. It is not shown.
 };
+
+/// Whether it is part of the mesh.
+inline bool is_shown(Role role) { return role != Role::protect && role != Role::riverbed; }
+/// Whether the ground is blended to its outline.
+inline bool has_banks(Role role) { return role == Role::ground || role == Role::water; }
 
 /// The line across a road at which it leaves the ground. No fill runs on past a bridge's, and no cut past a
 /// tunnel's.

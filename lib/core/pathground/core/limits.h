@@ -21,6 +21,7 @@ inline constexpr double width = 1000;
 /// Metres. Where widths are centimetres, a smaller one was meant as metres.
 inline constexpr double narrowest_in_centimetres = 0.2;
 inline constexpr double bank = 80;
+inline constexpr double priority = 1000;
 inline constexpr double bed = 100;
 /// Metres between an authored road and the ground, outside bridges and tunnels.
 inline constexpr double height_over_ground = 100;

@@ -99,15 +99,26 @@ std::string in_quotes(std::string_view name) {
                        name.size() > longest_quoted ? "..." : "");
 }
 
-std::string nearest_name(std::string_view name, const std::vector<std::string>& names) {
-    return *std::min_element(names.begin(), names.end(), [&](const auto& a, const auto& b) {
-        return edit_distance(name, a) < edit_distance(name, b);
-    });
+std::optional<std::string> near_name(std::string_view name, const std::vector<std::string>& names) {
+    // A slip of the hand, or a name that was cut short or run on.
+    const auto slips = [&](std::string_view other) {
+        const size_t shorter = std::min(name.size(), other.size()),
+                     most = std::max<size_t>(1, std::min<size_t>(3, std::max(name.size(), other.size()) / 3));
+        const size_t edits = edit_distance(name, other);
+        const bool is_part =
+            shorter >= 4 && (name.starts_with(other) || other.starts_with(name) || other.ends_with(name));
+        return edits <= most && edits < shorter ? edits : is_part ? most + edits : SIZE_MAX;
+    };
+    const auto nearest = std::min_element(names.begin(), names.end(),
+                                          [&](const auto& a, const auto& b) { return slips(a) < slips(b); });
+    return nearest != names.end() && slips(*nearest) != SIZE_MAX ? std::optional(*nearest) : std::nullopt;
 }
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& names) {
     if (names.empty()) return "there are none to choose from";
-    return printable(fmt::format("did you mean \"{}\"? The choices are {}", nearest_name(name, names),
+    const std::optional<std::string> near = near_name(name, names);
+    return printable(fmt::format("{} choices are {}",
+                                 near ? fmt::format("did you mean \"{}\"? The", *near) : "the",
                                  fmt::join(names, ", ")));
 }
 

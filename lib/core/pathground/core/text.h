@@ -25,10 +25,10 @@ std::string printable(std::string_view text);
 /// A user's name for use in a message: printable, shortened and in quotes.
 std::string in_quotes(std::string_view name);
 
-/// The one of `names`, which must not be empty, that is fewest edits from `name`.
-std::string nearest_name(std::string_view name, const std::vector<std::string>& names);
+/// The one of `names` that `name` looks like a slip for, if any.
+std::optional<std::string> near_name(std::string_view name, const std::vector<std::string>& names);
 
-/// Advice for a name that is not among `names`: the nearest of them, and the choices.
+/// Advice for a name that is not among `names`: one that is near it, and the choices.
 std::string suggestion(std::string_view name, const std::vector<std::string>& names);
 
 }  // namespace pathground

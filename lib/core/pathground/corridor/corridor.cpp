@@ -100,7 +100,7 @@ Sections every_section(const Alignment& alignment, const LongSection& ground, co
         const Role role = alignment.stations[section.station].role;
         const double datum = std::round(ground.guide[section.station] * 0x1p30) * 0x1p-30;
         for (double* height : {&section.height, &section.edge[left], &section.edge[right]})
-            if (!alignment.authored) *height = storable(*height, datum, role, site, rounder);
+            if (alignment.rank != fixed_rank) *height = storable(*height, datum, role, site, rounder);
         // Each edge's blend reaches across the road too, so both need the slopes of both sides.
         const auto [low, high] = std::minmax({0.0, bank_slope_at(alignment, ground, section, left),
                                               bank_slope_at(alignment, ground, section, right)});
@@ -119,10 +119,12 @@ std::vector<bool> required_stations(const Alignment& alignment, std::span<const 
     std::vector<bool> required(stations.size());
     for (size_t i = 1; i < stations.size(); ++i)
         required[i] =
-            (alignment.authored && stations[i].is_vertex) || stations[i].road != stations[i - 1].road ||
-            stations[i].role != stations[i - 1].role || stations[i].reversed != stations[i - 1].reversed ||
+            (alignment.authored && stations[i].is_vertex) ||
+            stations[i].settings != stations[i - 1].settings || stations[i].role != stations[i - 1].role ||
+            stations[i].reversed != stations[i - 1].reversed ||
             square_of(stations[i].at, corridor_square) != square_of(stations[i - 1].at, corridor_square);
     for (const Visit& visit : alignment.visits) required[visit.station] = true;
+    for (const HeightPin& pin : alignment.pins) required[pin.station] = true;
     for (const StationRange range : shared) required[range.first] = required[range.last] = true;
     return required;
 }
@@ -170,6 +172,7 @@ std::vector<Corridor> build_corridors(const Layout& layout, const Survey& survey
                 !can_skip(alignment, sections, corridor.sections.back().station, i + 1))
                 corridor.sections.push_back(sections[i]);
         corridor.sections.shrink_to_fit();
+        corridor.laid = profiles[id].laid;
         return corridor;
     });
 }
@@ -189,13 +192,18 @@ std::vector<Centerline> centerlines_of(const Alignment& alignment, const Profile
             return std::tuple(station.road, station.role, station.reversed);
         };
         while (last + 1 < sections.size() && kind(station_of(last)) == kind(start)) ++last;
-        Centerline line{start.road->id, start.road->tier_name, start.role};
+        Centerline line{start.road->id, start.road->tier_name, start.role, {}, {}, {}, start.layer};
+        if (start.road->tiers.empty()) line.settings = {start.tier()};
         for (size_t k = 0; k <= last - first; ++k) {
             const size_t i = start.reversed ? last - k : first + k;
             if (k > 0 && plan(line.points.back()) == station_of(i).at) continue;
             const double tilt = profile.tilt[sections[i].station];
             line.points.push_back(at_height(station_of(i).at, sections[i].height));
             line.widths.push_back(2 * station_of(i).half_width);
+            if (!start.road->tiers.empty()) line.settings.push_back(station_of(std::min(i, last - 1)).tier());
+            if (start.road->has_sections)
+                for (const Side side : {start.reversed ? right : left, start.reversed ? left : right})
+                    line.sections.push_back(at_height(station_of(i).edge[side], sections[i].edge[side]));
             line.banks.push_back(degrees(std::atan(start.reversed ? -tilt : tilt)));
         }
         if (line.points.size() > 1)

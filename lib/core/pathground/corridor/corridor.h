@@ -18,6 +18,7 @@ struct Section {
 /// road or role, and at each end of a shared stretch. It is empty for a road that is not built.
 struct Corridor {
     std::vector<Section> sections;
+    std::vector<StationRange> laid;  ///< As in its Profile.
 };
 
 std::vector<Corridor> build_corridors(const Layout& layout, const Survey& survey,

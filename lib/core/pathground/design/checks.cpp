@@ -70,6 +70,12 @@ void check_roads(const Layout& layout, const Survey& survey, Needs& needs) {
     for (size_t id = 0; id < layout.alignments.size(); ++id) {
         const Alignment& alignment = layout.alignments[id];
         const LongSection& section = survey.sections[id];
+        for (const auto& [i, height] : section.empty() ? std::vector<HeightPin>{} : alignment.pins) {
+            const Station& station = alignment.stations[i];
+            if (is_at_grade(alignment, i)) require_near_ground(*station.road, height, section.ground[i]);
+            needs.add(*station.road, station.role, at_height(station.at, height),
+                      at_height(station.at, height));
+        }
         for (size_t i = 0; i <= alignment.last() && alignment.authored && !section.empty(); ++i) {
             const size_t behind = i == 0 ? 0 : i - 1;
             const Station &station = alignment.stations[i], &before = alignment.stations[behind];

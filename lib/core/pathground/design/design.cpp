@@ -7,6 +7,7 @@
 #include "pathground/design/checks.h"
 #include "pathground/design/warnings.h"
 #include "pathground/roads/check.h"
+#include "pathground/surface/riverbeds.h"
 #include "pathground/surface/surface.h"
 
 namespace pathground {
@@ -53,11 +54,25 @@ void count(const Layout& layout, const Survey& survey, const std::vector<Corrido
     for (size_t node = 0; node < layout.nodes.size(); ++node) {
         size_t arms = 0;
         for (const auto& [id, station] : layout.nodes[node].passages)
-            if (!corridors[id].sections.empty()) arms += layout.alignments[id].is_end(station) ? 1 : 2;
+            if (!corridors[id].sections.empty() && !layout.alignments[id].is_river)
+                arms += layout.alignments[id].is_end(station) ? 1 : 2;
         result.junctions += arms >= 3 && !is_on_platform[node] ? 1 : 0;
     }
     for (size_t id = 0; id < layout.platforms.size(); ++id)
         result.junctions += layout.platforms[id].junction != nullptr && known(survey.levels[id]) ? 1 : 0;
+}
+
+void add_platforms(const Network& network, const Layout& layout, const Survey& survey, Design& result) {
+    for (size_t id = 0; id < layout.platforms.size(); ++id) {
+        const Platform& platform = layout.platforms[id];
+        if (!known(survey.levels[id])) continue;
+        if (platform.junction != nullptr)
+            result.round_junctions.emplace_back(*platform.junction).height = survey.levels[id];
+        else
+            result.areas.push_back({*platform.part, platform.rings, false, survey.levels[id]});
+    }
+    std::copy_if(network.areas.begin(), network.areas.end(), std::back_inserter(result.areas),
+                 [](const Area& area) { return area.is_protected; });
 }
 
 }  // namespace
@@ -83,12 +98,14 @@ Design design(const Network& network, const Site& site, bool with_centerlines) {
     const std::vector<Corridor> corridors = build_corridors(layout, survey, profiles, site);
     result.footprints = build_surfaces(layout, corridors, survey.levels);
 
+    append(result.footprints, build_riverbeds(layout, corridors, site));
     for (const Mesh* mesh : meshes) result.footprints.push_back(mesh->surface);
     for (const Area& area : network.areas)
         if (area.is_protected) result.footprints.push_back(footprint_of(area));
     std::erase_if(result.footprints, [](const Footprint& footprint) { return footprint.triangles.empty(); });
     for (size_t id = 0; id < corridors.size() && with_centerlines; ++id)
         append(result.centerlines, centerlines_of(layout.alignments[id], profiles[id], corridors[id]));
+    if (with_centerlines) add_platforms(network, layout, survey, result);
     append(result.warnings, missed_limits(layout, survey, profiles, site));
     std::sort(result.warnings.begin(), result.warnings.end());
     result.roads = meshes.size();

@@ -9,7 +9,11 @@ namespace pathground {
 
 struct Design {
     std::vector<Footprint> footprints;
-    std::vector<Centerline> centerlines;  ///< Only if asked for.
+    /// These three hold every height that was solved. They are made only if centre lines are asked for.
+    std::vector<Centerline> centerlines;
+    std::vector<Junction> round_junctions;
+    std::vector<Area> areas;
+
     std::vector<Warning> warnings;
     size_t roads = 0, junctions = 0;
     double length = 0;  ///< Metres of road on the map.

@@ -40,9 +40,12 @@ void check_grades(const Alignment& alignment, const Profile& profile, const Site
         alignment, "grade", [&](size_t i) { return grade(i) - stations[i].tier().max_grade * 1.02 - 0.001; },
         [&](size_t i) {
             return fmt::format(
-                "its grade reaches {:.1f}%, over its max_grade of {:.3g}%; give it a longer way round, or "
-                "raise max_grade or max_depth",
-                100 * grade(i), 100 * stations[i].tier().max_grade);
+                "its grade reaches {:.1f}%, over its max_grade of {:.3g}%; {}", 100 * grade(i),
+                100 * stations[i].tier().max_grade,
+                alignment.authored ? "change its heights, or raise max_grade"
+                : !alignment.pins.empty()
+                    ? "ease its pins, give it a longer way round, or raise max_grade or max_depth"
+                    : "give it a longer way round, or raise max_grade or max_depth");
         },
         warnings);
 }
@@ -60,12 +63,30 @@ void check_depths(const Alignment& alignment, const LongSection& section, const 
         alignment, "depth", [&](size_t i) { return std::abs(depths[i]) - most(i) * 1.05 - 0.1; },
         [&](size_t i) {
             return fmt::format(
-                "it lies {:.1f} m {} the ground, over its max_depth of {:g} m; make it a {} there, or raise "
-                "max_depth",
+                "it lies {:.1f} m {} the ground, over its max_depth of {:g} m; {}, or raise max_depth",
                 std::abs(depths[i]), depths[i] > 0 ? "above" : "below", most(i),
-                depths[i] > 0 ? "bridge" : "tunnel");
+                alignment.is_river ? "check that it is drawn downhill, along its valley"
+                : depths[i] > 0    ? "make it a bridge there"
+                                   : "make it a tunnel there");
         },
         warnings);
+}
+
+void check_pins(const Alignment& alignment, const Profile& profile, std::vector<Warning>& warnings) {
+    // At a junction, as with authored roads, half a metre is near enough.
+    const auto tolerance = [&](size_t i) {
+        return visits_in(alignment, {i, i}).empty() ? 0.05 : end_tolerance;
+    };
+    for (const auto& [i, height] : alignment.pins)
+        if (const double missed = std::abs(profile.height[i] - height); missed > tolerance(i))
+            warnings.push_back(
+                {"pin", alignment.stations[i].road->id, alignment.stations[i].at,
+                 fmt::format(
+                     "it misses its pin by {:.2f} m; {}", missed,
+                     alignment.is_river
+                         ? "water cannot climb, or stand over its banks, so lower the pin"
+                         : "move the pin clear of the junction or the next pin, or change its height"),
+                 missed});
 }
 
 void check_headroom(const Layout& layout, const std::vector<Profile>& profiles, const Overlap& overpass,
@@ -108,9 +129,12 @@ std::vector<Warning> missed_limits(const Layout& layout, const Survey& survey,
     for (const Landing& landing : layout.landings) on_seniors[landing.alignment].push_back(landing.stations);
     std::vector<Warning> warnings = parallel_concat(profiles.size(), [&](size_t id) {
         std::vector<Warning> found;
-        if (layout.alignments[id].rank == fixed_rank || profiles[id].empty()) return found;
-        check_grades(layout.alignments[id], profiles[id], site, found);
-        check_depths(layout.alignments[id], survey.sections[id], profiles[id], on_seniors[id], found);
+        const Alignment& alignment = layout.alignments[id];
+        if (profiles[id].empty() || !alignment.is_built) return found;
+        if (!alignment.is_river) check_grades(alignment, profiles[id], site, found);
+        if (!alignment.authored)
+            check_depths(alignment, survey.sections[id], profiles[id], on_seniors[id], found);
+        check_pins(alignment, profiles[id], found);
         return found;
     });
     for (const Overlap& overlap : layout.overlaps)

@@ -4,44 +4,24 @@
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
-#include "pathground/graph/spline.h"
+#include "pathground/graph/tracing.h"
 #include "pathground/roads/digest.h"
 
 namespace pathground {
 namespace {
 
-constexpr double same_point = 1e-4;
-
-std::vector<RoadPoint> without_repeats(const std::vector<RoadPoint>& points) {
-    std::vector<RoadPoint> kept;
-    for (const RoadPoint& point : points) {
-        if (kept.empty() ||
-            distance(kept.back().at, point.at) + length(plan(point.wing - kept.back().wing)) > same_point)
+std::vector<LinePoint> without_repeats(const std::vector<LinePoint>& points) {
+    std::vector<LinePoint> kept;
+    for (const LinePoint& point : points)
+        if (kept.empty() || !is_same_point(kept.back(), point))
             kept.push_back(point);
-        else if (!known(kept.back().height))
-            kept.back().height = point.height;
-    }
+        else
+            kept.back().pin = std::fmin(kept.back().pin, point.pin);
     return kept;
 }
 
-/// Sections whose first point is really on the right describe the same surface.
-void point_wings_left(std::vector<RoadPoint>& points) {
-    double leftward = 0;
-    for (size_t i = 1; i < points.size(); ++i)
-        leftward += cross(points[i].at - points[i - 1].at, plan(points[i].wing));
-    if (leftward < 0)
-        for (RoadPoint& point : points) point.wing = point.wing * -1;
-}
-
-void fill_inner_heights(std::vector<RoadPoint>& points) {
-    std::vector<double> along{0};
-    for (size_t i = 1; i < points.size(); ++i)
-        along.push_back(along.back() + distance(points[i - 1].at, points[i].at));
-    bridge_gaps(
-        points, [&](size_t i) { return along[i]; }, [](RoadPoint& p) -> double& { return p.height; });
-}
-
-std::vector<Line> cut_to(const Box& area, const Road& road, const std::vector<RoadPoint>& points) {
+void cut_to(const Box& area, const Line& whole, std::vector<Line>& kept) {
+    const std::vector<LinePoint>& points = whole.points;
     std::vector<Line> lines;
     bool inside = false;
     for (size_t i = 0; i + 1 < points.size(); ++i) {
@@ -49,8 +29,9 @@ std::vector<Line> cut_to(const Box& area, const Road& road, const std::vector<Ro
         if (part) {
             const auto [enter, leave] = *part;
             if (!inside)
-                lines.push_back(
-                    {&road, {mix_points(points[i], points[i + 1], enter)}, false, {i > 0 || enter > 0}});
+                lines.push_back({static_cast<Stretch>(whole),
+                                 {mix_points(points[i], points[i + 1], enter)},
+                                 {i > 0 || enter > 0}});
             lines.back().points.push_back(mix_points(points[i], points[i + 1], leave));
             lines.back().clipped[1] = leave < 1;
         }
@@ -58,11 +39,8 @@ std::vector<Line> cut_to(const Box& area, const Road& road, const std::vector<Ro
     }
     for (Line& line : lines) {
         line.points = without_repeats(line.points);
-        line.authored =
-            std::any_of(line.points.begin(), line.points.end(), [](auto& p) { return known(p.height); });
+        if (line.points.size() > 1) kept.push_back(std::move(line));
     }
-    std::erase_if(lines, [](const Line& line) { return line.points.size() < 2; });
-    return lines;
 }
 
 struct Prepared {
@@ -71,32 +49,24 @@ struct Prepared {
     double length = 0;
 };
 
-Prepared prepare(const Road& road, const Grid& grid) {
-    Prepared result;
-    std::vector<RoadPoint> points = without_repeats(road.points);
-    if (points.size() < 2 && road.is_incomplete) {
-        result.warnings.push_back(
-            {"incomplete", road.id, points.empty() ? Vec2{} : points[0].at,
-             "the file has under two of its nodes, so it is left out; export complete ways"});
-        return result;
-    }
-    if (points.size() < 2) {
-        result.warnings.push_back(
-            {"degenerate", road.id, points.empty() ? Vec2{} : points[0].at,
-             "it has under two distinct points, and is left out; add a point, or delete it"});
-        return result;
-    }
+Prepared prepare(const Road& road, const Sequels& sequels, const Grid& grid) {
     double widest = 0;
-    for (RoadPoint& point : points) {
-        if (point.width == 0 && !road.has_sections) point.width = road.tier.width;
-        widest = std::max(widest, point.width);
+    for (const RoadPoint& point : road.points)
+        widest = std::max(widest, point.width == 0 && !road.has_sections ? road.tier.width : point.width);
+    const Box area = grid.box().grown(widest + widest_earthworks(road) + 2 * length(grid.cell));
+    const std::vector<Line> whole = traced_lines(road, sequels, area);
+
+    Prepared result;
+    if (whole.empty()) {
+        result.warnings.push_back(
+            {road.is_incomplete ? "incomplete" : "degenerate", road.id,
+             road.points.empty() ? Vec2{} : road.points[0].at,
+             road.is_incomplete
+                 ? "the file has under two of its nodes, so it is left out; export complete ways"
+                 : "it has under two distinct points, and is left out; add a point, or delete it"});
+        return result;
     }
-    const Earthworks& works = road.tier.earthworks;
-    const Box area = grid.box().grown(widest + works.shoulder + std::max(works.falloff, works.max_falloff) +
-                                      2 * length(grid.cell));
-    point_wings_left(points);
-    fill_inner_heights(points);
-    result.lines = cut_to(area, road, road.spline ? trace_spline(points, area) : points);
+    for (const Line& line : whole) cut_to(area, line, result.lines);
     for (const Line& line : result.lines)
         for (size_t i = 1; i < line.points.size(); ++i) {
             const Vec2 at = line.points[i - 1].at, ahead = line.points[i].at - at;
@@ -123,19 +93,20 @@ std::partial_ordering compare_shapes(const Line& a, const Line& b) {
     };
     const bool a_backward = runs_backward(a), b_backward = runs_backward(b);
     for (size_t i = 0; i <= last; ++i) {
-        const RoadPoint &p = a.points[a_backward ? last - i : i], &q = b.points[b_backward ? last - i : i];
-        const auto key = [](const RoadPoint& point) {
+        const LinePoint &p = a.points[a_backward ? last - i : i], &q = b.points[b_backward ? last - i : i];
+        const auto key = [](const LinePoint& point) {
             return at_height(point.at, known(point.height) ? point.height : -infinity);
         };
         if (key(p) != key(q)) return key(p) <=> key(q);
     }
-    return std::pair(a.road->layer, a.road->role) <=> std::pair(b.road->layer, b.road->role);
+    return std::tuple(a.layer(), a.role, a.is_river()) <=> std::tuple(b.layer(), b.role, b.is_river());
 }
 
 bool comes_first(const Line& a, const Line& b) {
     if (const auto order = compare_shapes(a, b); order != 0) return order < 0;
     const auto key = [](const Line& line) {
-        return std::tuple(line.road->rank, -line.points[0].width, content_hash(*line.road), line.road->id);
+        return std::tuple(-line.road->tier.priority, -line.points[0].width, content_hash(*line.road),
+                          line.road->id);
     };
     return key(a) < key(b);
 }
@@ -145,8 +116,12 @@ void drape_lines_at_zero(std::vector<Line>& lines, const Site& site) {
     std::vector<Vec2> places;
     std::vector<Line*> owners;
     for (Line& line : lines) {
-        const auto is_zero = [](const RoadPoint& p) { return p.height == 0 && p.wing.z == 0; };
-        if (!std::all_of(line.points.begin(), line.points.end(), is_zero)) continue;
+        const auto is_zero = [](const LinePoint& p) { return p.height == 0 && p.wing.z == 0; };
+        const auto has_height = [](const RoadPoint& p) { return std::islessgreater(p.height, 0); };
+        const std::vector<RoadPoint>& drawn = line.road->points;
+        if (!std::all_of(line.points.begin(), line.points.end(), is_zero) ||
+            std::any_of(drawn.begin(), drawn.end(), has_height))
+            continue;
         for (size_t i = 1; i < line.points.size(); ++i)
             for (const double t : {0.0, 0.25, 0.5, 0.75, 1.0}) {
                 places.push_back(mix(line.points[i - 1].at, line.points[i].at, t));
@@ -161,13 +136,13 @@ void drape_lines_at_zero(std::vector<Line>& lines, const Site& site) {
         if (!owners[i]->authored || !known(ground[i]) || (std::abs(ground[i]) <= 2 * site.bed && !no_room))
             continue;
         owners[i]->authored = false;
-        for (RoadPoint& point : owners[i]->points) point.height = unknown;
+        for (LinePoint& point : owners[i]->points) point.height = unknown;
     }
 }
 
 }  // namespace
 
-RoadPoint turned_round(RoadPoint point) {
+LinePoint turned_round(LinePoint point) {
     point.bank = -point.bank;
     point.wing = point.wing * -1;
     return point;
@@ -175,10 +150,11 @@ RoadPoint turned_round(RoadPoint point) {
 
 std::vector<Line> prepare_lines(const std::vector<Road>& roads, const Site& site,
                                 std::vector<Warning>& warnings) {
+    const std::vector<Sequels> sequels = find_sequels(roads);
     std::vector<Line> all;
     double length = 0;
     for (Prepared& part :
-         parallel_map(roads.size(), [&](size_t i) { return prepare(roads[i], site.grid); })) {
+         parallel_map(roads.size(), [&](size_t i) { return prepare(roads[i], sequels[i], site.grid); })) {
         std::move(part.lines.begin(), part.lines.end(), std::back_inserter(all));
         warnings.insert(warnings.end(), part.warnings.begin(), part.warnings.end());
         length += part.length;

@@ -10,6 +10,6 @@ std::vector<Line> prepare_lines(const std::vector<Road>& roads, const Site& site
                                 std::vector<Warning>& warnings);
 
 /// The same point, for travel the other way.
-RoadPoint turned_round(RoadPoint point);
+LinePoint turned_round(LinePoint point);
 
 }  // namespace pathground

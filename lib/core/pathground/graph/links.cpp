@@ -30,8 +30,20 @@ std::vector<Cut> tidy_cuts(std::vector<Cut> found, double total, std::array<bool
     return cuts;
 }
 
-/// The points from one distance along the line to another.
-std::vector<RoadPoint> stretch(const Line& line, const std::vector<double>& along, double from, double to) {
+}  // namespace
+
+std::vector<double> distances_along(const std::vector<LinePoint>& points) {
+    std::vector<double> along{0};
+    for (size_t i = 1; i < points.size(); ++i)
+        along.push_back(along.back() + distance(points[i - 1].at, points[i].at));
+    return along;
+}
+
+LinePoint point_along(const Line& line, const std::vector<double>& along, double metres) {
+    return stretch(line, along, metres, metres)[0];
+}
+
+std::vector<LinePoint> stretch(const Line& line, const std::vector<double>& along, double from, double to) {
     // A place is a segment, and a share of it that is 0 at a point.
     const auto place = [&](double distance) -> std::pair<size_t, double> {
         if (distance <= 0 || distance >= along.back()) return {distance <= 0 ? 0 : along.size() - 1, 0};
@@ -48,13 +60,11 @@ std::vector<RoadPoint> stretch(const Line& line, const std::vector<double>& alon
     };
     const auto [first, first_t] = place(from);
     const auto [last, last_t] = place(to);
-    std::vector<RoadPoint> points{point(first, first_t)};
+    std::vector<LinePoint> points{point(first, first_t)};
     for (size_t i = first + 1; i <= last; ++i) points.push_back(line.points[i]);
     if (last_t > 0 || points.size() < 2) points.push_back(point(last, last_t));
     return points;
 }
-
-}  // namespace
 
 Graph cut_into_links(const std::vector<Line>& lines, const Meetings& meetings) {
     Graph graph;
@@ -70,17 +80,17 @@ Graph cut_into_links(const std::vector<Line>& lines, const Meetings& meetings) {
             tidy_cuts(std::move(found[id]), meetings.along[id].back(), meetings.overshoots[id]);
         for (size_t i = 0; i + 1 < cuts.size(); ++i) {
             const std::array is_outer{i == 0, i + 2 == cuts.size()};
-            Link link{line.road,
+            Link link{static_cast<Stretch>(line),
                       id,
                       stretch(line, meetings.along[id], cuts[i].along, cuts[i + 1].along),
                       {cuts[i].node, cuts[i + 1].node},
-                      {is_outer[0] && line.clipped[0], is_outer[1] && line.clipped[1]},
-                      line.authored};
+                      {is_outer[0] && line.clipped[0], is_outer[1] && line.clipped[1]}};
             for (const size_t end : {0U, 1U}) {
                 const std::optional<Vec2>& target = meetings.extensions[id][end];
                 if (!is_outer[end] || !target) continue;
-                RoadPoint point = end == 0 ? link.points.front() : link.points.back();
+                LinePoint point = end == 0 ? link.points.front() : link.points.back();
                 point.at = *target;
+                point.pin = unknown;
                 link.points.insert(end == 0 ? link.points.begin() : link.points.end(), point);
             }
             graph.links.push_back(std::move(link));

@@ -7,6 +7,7 @@
 #include "pathground/core/groups.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
+#include "pathground/graph/links.h"
 
 namespace pathground {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr double touching = 0.01;
 /// How far short of a road's edge another may end, and still be meant to join it.
 constexpr double shortfall = 2;
+/// How far short of it, and how far above or below, an end is still worth a warning.
+constexpr double widest_miss = 10, highest_miss = 2.5;
 constexpr double piece_length = 32;
 
 /// A place on one segment of a line.
@@ -53,12 +56,9 @@ public:
 
 private:
     void add_line(size_t line, std::vector<Box>& boxes) {
-        const std::vector<RoadPoint>& points = lines_[line].points;
-        std::vector<double>& along = result_.along.emplace_back(1, 0.0);
-        for (size_t i = 1; i < points.size(); ++i) {
-            along.push_back(along.back() + distance(points[i - 1].at, points[i].at));
-            widest_ = std::max({widest_, points[i - 1].width, points[i].width});
-        }
+        const std::vector<LinePoint>& points = lines_[line].points;
+        const std::vector<double>& along = result_.along.emplace_back(distances_along(points));
+        for (const LinePoint& point : points) widest_ = std::max(widest_, point.width);
         for (size_t first = 0, end = 1; first + 1 < points.size(); first = end++) {
             while (end + 1 < points.size() && end - first < 8 &&
                    along[end + 1] - along[first] <= piece_length)
@@ -75,7 +75,7 @@ private:
     }
 
     Vec2 vertex(size_t line, size_t i) const { return lines_[line].points[i].at; }
-    RoadPoint point(const Spot& s) const {
+    LinePoint point(const Spot& s) const {
         return mix_points(lines_[s.line].points[s.segment], lines_[s.line].points[s.segment + 1], s.t);
     }
     double along(const Spot& s) const {
@@ -100,8 +100,11 @@ private:
     }
 
     bool on_one_level(const Pair& pair) const {
-        const Road &a = *lines_[pair[0].line].road, &b = *lines_[pair[1].line].road;
-        return a.layer == b.layer && a.role == b.role;
+        const Line &a = lines_[pair[0].line], &b = lines_[pair[1].line];
+        return a.layer() == b.layer() && a.role == b.role;
+    }
+    bool are_alike(const Pair& pair) const {
+        return lines_[pair[0].line].is_river() == lines_[pair[1].line].is_river();
     }
 
     bool heights_agree(const Pair& pair) const {
@@ -113,12 +116,12 @@ private:
     bool meets(const Pair& pair) const {
         const Spot &a = pair[0], &b = pair[1];
         if (a.line == b.line && std::abs(along(a) - along(b)) < 1) return false;
-        if (!heights_agree(pair)) return false;
+        if (!are_alike(pair) || !heights_agree(pair)) return false;
         const auto i = vertex_at(a), k = vertex_at(b);
         const bool has_end = is_end(a, touching) || is_end(b, touching);
         if (i && k && has_end) return true;
         if (!on_one_level(pair)) return false;
-        if (!i || !k) return has_end || lines_[a.line].road->role == Role::ground;
+        if (!i || !k) return has_end || lines_[a.line].role == Role::ground;
         // Lines that run together meet where they part, and not at every point between.
         const auto is_neighbour = [&](Vec2 p) {
             return p == vertex(b.line, *k - 1) || p == vertex(b.line, *k + 1);
@@ -214,7 +217,10 @@ private:
             return;
         }
         const std::optional<Spot> target = target_for(tip, end);
-        if (!target) return;
+        if (!target) {
+            if (lines_[line].road->is_hand_drawn) note_near_miss(tip, end);
+            return;
+        }
         join({tip, *target});
         const Vec2 step = point(*target).at - point(tip).at;
         const bool is_other_end = is_end(*target, 0) && length(step) <= end_tolerance;
@@ -250,8 +256,8 @@ private:
                 const bool joins =
                     on_one_level({tip, spot}) && length(step) <= (heads_for_it ? reach : half_width);
                 const double score = length(step) - (shares_end ? 1 : 0);
-                if ((!shares_end && !joins) || score >= best_score || !heights_agree({tip, spot}) ||
-                    has_just_met(tip, spot, 3 * reach))
+                if ((!shares_end && !joins) || score >= best_score || !are_alike({tip, spot}) ||
+                    !heights_agree({tip, spot}) || has_just_met(tip, spot, 3 * reach))
                     continue;
                 // Running straight on makes a cleaner junction than turning to the nearest point.
                 const auto hit = crossing(at, at + ahead * (2 * reach), vertex(line, k), vertex(line, k + 1));
@@ -259,6 +265,27 @@ private:
                 best_score = score;
             }
         return best;
+    }
+
+    void note_near_miss(const Spot& tip, size_t end) {
+        const Vec2 at = point(tip).at, ahead = outward(tip, end);
+        NearMiss miss{tip.line, none, at, widest_miss, 0};
+        for (const uint32_t id : index_.find(box_of({at}).grown(widest_ / 2 + widest_miss)))
+            for (size_t line = pieces_[id].line, k = pieces_[id].first; k < pieces_[id].end; ++k) {
+                const Spot spot = nearest_on(line, k, at);
+                const Vec2 step = point(spot).at - at;
+                const double gap = length(step) - point(spot).width / 2,
+                             rise = std::abs(point(spot).height - point(tip).height);
+                const bool points_at_it = gap <= 0 || dot(ahead, unit(step)) > std::cos(radians(50));
+                const bool could_join = are_alike({tip, spot}) &&
+                                        (on_one_level({tip, spot}) || is_end(spot, end_tolerance)) &&
+                                        !(rise > highest_miss);
+                if (gap <= miss.gap && points_at_it && could_join &&
+                    !has_just_met(tip, spot, 3 * widest_miss))
+                    miss = {tip.line, line, at, gap, known(rise) && gap <= 0 ? rise : 0};
+            }
+        if (miss.other != none && (miss.gap > 0 || miss.step > end_tolerance))
+            result_.near_misses.push_back(miss);
     }
 
     /// Meetings that nearly coincide on one line are one node, but a short line's own two ends are not.

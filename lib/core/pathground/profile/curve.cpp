@@ -1,5 +1,7 @@
 #include "pathground/profile/curve.h"
 
+#include <set>
+
 namespace pathground {
 namespace {
 
@@ -88,8 +90,11 @@ Curve height_curve(const Alignment& alignment, std::span<const size_t> breaks, d
     const double whole = std::max(stations.back().along, shortest);
     Curve curve{{0}, runs_straight(stations[0].tier())};
     if (curve.is_linear) {
-        for (const Visit& visit : alignment.visits)
-            if (const double along = stations[visit.station].along;
+        std::set<size_t> corners;
+        for (const Visit& visit : alignment.visits) corners.insert(visit.station);
+        for (const HeightPin& pin : alignment.pins) corners.insert(pin.station);
+        for (const size_t corner : corners)
+            if (const double along = stations[corner].along;
                 along > curve.knots.back() + shortest && along < whole - shortest)
                 curve.knots.push_back(along);
         curve.knots.push_back(whole);

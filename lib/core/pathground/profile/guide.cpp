@@ -46,6 +46,10 @@ void blank_spikes(const Alignment& alignment, const Guide& ground, double sign, 
 /// The guide wherever an alignment's own ground or heights give it.
 Guide own_guide(const Alignment& alignment, const Guide& ground) {
     Guide guide(ground.size(), unknown);
+    if (alignment.authored) {
+        for (size_t i = 0; i < guide.size(); ++i) guide[i] = alignment.stations[i].height;
+        return guide;
+    }
     for (size_t i = 0; i < ground.size(); ++i) {
         const bool is_free_end =
             alignment.is_end(i) && !alignment.clipped[i == 0 ? 0 : 1] && visits_in(alignment, {i, i}).empty();
@@ -53,6 +57,8 @@ Guide own_guide(const Alignment& alignment, const Guide& ground) {
     }
     if (!ground.empty() && !runs_straight(alignment.stations[0].tier()))
         for (const double sign : {1.0, -1.0}) blank_spikes(alignment, ground, sign, guide);
+    for (const auto& [station, height] : alignment.pins)
+        if (!guide.empty() && !known(guide[station])) guide[station] = height;
     return guide;
 }
 
@@ -96,8 +102,7 @@ std::vector<double> guides_at_nodes(const Layout& layout, const std::vector<Guid
     for (size_t node = 0; node < heights.size(); ++node) {
         for (const auto& [id, station] : layout.nodes[node].passages) {
             if (guides[id].empty() || known(heights[node])) continue;
-            const double authored = layout.alignments[id].stations[station].height;
-            heights[node] = known(authored) ? authored : guides[id][station];
+            heights[node] = guides[id][station];
         }
         for (const auto& [id, station] : layout.nodes[node].passages)
             for (const Direction way : {forward, backward})
@@ -134,7 +139,7 @@ double approach_grade(const Alignment& alignment, const Guide& guide, size_t end
 
 Guide completed(const Alignment& alignment, const Guide& ground, const std::vector<double>& at_nodes,
                 Guide guide) {
-    if (guide.empty()) return guide;
+    if (guide.empty() || alignment.authored) return guide;
     for (const Visit& visit : alignment.visits)
         if (!known(guide[visit.station])) guide[visit.station] = at_nodes[visit.node];
     // A span from one side of the map to the other has only the ground to go by.
@@ -145,15 +150,10 @@ Guide completed(const Alignment& alignment, const Guide& ground, const std::vect
                                  ? 0
                                  : run * approach_grade(alignment, guide, end, i > end ? backward : forward));
     });
-    if (!alignment.authored) return known(guide[0]) ? guide : Guide{};
-
-    Guide heights;
-    for (const Station& station : alignment.stations) heights.push_back(station.height);
-    // Past its last known height, an authored road keeps its distance from the ground.
-    fill(alignment, heights, [&](size_t i, size_t end) {
-        return heights[end] + (known(guide[end]) ? guide[i] - guide[end] : 0);
-    });
-    return known(heights[0]) ? heights : Guide{};
+    for (size_t i = 0; i < guide.size() && !alignment.is_river; ++i)
+        if (is_in_the_open(alignment, i))
+            guide[i] = std::max(guide[i], dry_height(alignment.stations[i].tier()));
+    return known(guide[0]) ? guide : Guide{};
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ inline bool upper_answers(const Station& upper, const Station& lower) {
 }
 
 inline double headroom_between(const Station& upper, const Station& lower) {
-    return (upper_answers(upper, lower) ? upper : lower).tier().headroom;
+    return (upper_answers(upper, lower) && !lower.tier().river ? upper : lower).tier().headroom;
 }
 
 }  // namespace pathground

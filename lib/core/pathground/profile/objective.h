@@ -28,7 +28,7 @@ inline constexpr double headroom = 2e7;
 inline constexpr double weld = 2e9;
 inline constexpr double bend = 2e10;
 inline constexpr double rest =
-    1e11;  ///< Meeting what cannot move: a finished surface, or a free span's ground.
+    1e11;  ///< Meeting what cannot move: a pin, a finished surface, or a free span's ground.
 inline constexpr double twist = 1e12;  ///< It can always hold, since a road need not twist at all.
 
 /// Just stiff enough to hold against what the tier's earthworks can pull.

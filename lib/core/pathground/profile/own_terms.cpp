@@ -1,4 +1,5 @@
 #include "pathground/alignment/direction.h"
+#include "pathground/profile/guide.h"
 #include "pathground/profile/objective.h"
 
 namespace pathground {
@@ -25,6 +26,7 @@ struct Own {
     const Alignment& alignment;
     const LongSection& section;
     const Terms& terms;
+    Rounder rounder;
 };
 
 /// A wide, fast road keeps its line, and those that it meets bend to it.
@@ -33,7 +35,8 @@ double weight_of(const Own& own, const Station& station) {
            (own.member.is_guest ? stiffness::guest : 1);
 }
 
-/// How far from its guide each station must be free to go, to reach the finished surfaces that it meets.
+/// How far from its guide each station must be free to go, to reach its pins, and the finished surfaces that
+/// it meets.
 std::vector<double> room_for_seniors(const Own& own) {
     const Layout& layout = own.givens.layout;
     std::vector<double> needs(own.alignment.stations.size());
@@ -52,6 +55,9 @@ std::vector<double> room_for_seniors(const Own& own) {
             reach(i,
                   platform_height(layout.platforms[landing->platform],
                                   own.givens.survey.levels[landing->platform], own.alignment.stations[i].at));
+    for (const auto& [i, height] : own.alignment.pins)
+        if (std::abs(height - own.section.guide[i]) > own.alignment.stations[i].tier().max_depth)
+            reach(i, height);
     spread_along(own.alignment, needs);
     return needs;
 }
@@ -87,9 +93,10 @@ void keep_within_depth(const Own& own, size_t i, const Sum& height, double room)
         is_limited ? std::max({station.tier().max_depth * depth_margin, room, 1e-3}) : infinity;
     const auto with_slack = [&](double need) { return std::max(depth, need > 0 ? need + 1 : 0); };
 
-    const Rounder rounder(own.givens.site.storage);
-    const double floor =
-        rounder.floor() + lift(own.givens.site) + station.half_width * std::abs(station.bank);
+    const Rounder& rounder = own.rounder;
+    constexpr double dip = 0.25;  // Of the dry height, that smoothing may take.
+    const double floor = std::max(rounder.floor() + lift(own.givens.site), dry_height(station.tier()) - dip) +
+                         station.half_width * std::abs(station.bank);
     const double ceiling = at_grade ? rounder.ceiling() + lift(own.givens.site) : infinity;
     const double low = std::max(own.section.guide[i] - with_slack(leeway.below(i)), floor);
     const double high = std::min(own.section.guide[i] + with_slack(leeway.above(i)), ceiling);
@@ -230,13 +237,33 @@ void resist_twisting(const Own& own, const Curve& twist) {
     }
 }
 
+/// A pin on a surface that cannot move gives way to it, since the two could only make a step.
+void pass_through_pins(const Own& own) {
+    for (const HeightPin& pin : own.alignment.pins) {
+        const auto lies_on = [&](const Overlap* weld) {
+            return weld->relation == Relation::weld && !own.givens.finished[weld->other].empty() &&
+                   own_range(*weld).contains(pin.station);
+        };
+        if (std::none_of(own.member.overlaps.begin(), own.member.overlaps.end(), lies_on))
+            own.terms.target(own.member.height.height(own.alignment.stations[pin.station].along), pin.height,
+                             stiffness::rest);
+    }
+}
+
+bool has_pin_at(const Alignment& alignment, size_t station) {
+    const auto pin = std::partition_point(alignment.pins.begin(), alignment.pins.end(),
+                                          [&](HeightPin p) { return p.station < station; });
+    return pin != alignment.pins.end() && pin->station == station;
+}
+
 /// A road comes down to the ground where it ends, and a straight one also at each junction that it leads.
-void pin_to_ground(const Own& own, const Problem& problem) {
+void rest_on_ground(const Own& own, const Problem& problem) {
     const Curve& curve = own.member.height;
     std::vector<size_t> stations{0, own.alignment.last()};
     for (const Visit& visit : own.alignment.visits)
         if (curve.is_linear && !own.alignment.is_end(visit.station)) stations.push_back(visit.station);
     for (const size_t i : stations) {
+        if (has_pin_at(own.alignment, i)) continue;
         const std::span<const Visit> visits = visits_in(own.alignment, {i, i});
         const bool at_grade = is_at_grade(own.alignment, i);
         const bool is_clipped = own.alignment.clipped[i == 0 ? 0 : 1];
@@ -268,13 +295,18 @@ void pin_to_ground(const Own& own, const Problem& problem) {
 }  // namespace
 
 void add_own_terms(const Givens& givens, const Problem& problem, const Member& member, const Terms& terms) {
-    const Own own{givens, member, givens.layout.alignments[member.alignment],
-                  givens.survey.sections[member.alignment], terms};
+    const Own own{givens,
+                  member,
+                  givens.layout.alignments[member.alignment],
+                  givens.survey.sections[member.alignment],
+                  terms,
+                  Rounder(givens.site.storage)};
     follow_ground(own);
     if (!member.is_guest) limit_grades(own);
     smooth_curve(own);
     for (const Curve& twist : member.twists) resist_twisting(own, twist);
-    pin_to_ground(own, problem);
+    rest_on_ground(own, problem);
+    pass_through_pins(own);
 }
 
 }  // namespace pathground

@@ -21,6 +21,14 @@ std::vector<size_t> breaks_of(const Givens& givens, const Member& member) {
             breaks.insert(breaks.end(), {own_range(*overlap).first, own_range(*overlap).last});
     for (const Landing* landing : member.landings)
         breaks.insert(breaks.end(), {landing->stations.first, landing->stations.last});
+    // So do pins that are too close together for the usual knots.
+    const Alignment& alignment = givens.layout.alignments[member.alignment];
+    for (size_t i = 1; i < alignment.pins.size(); ++i) {
+        const size_t from = alignment.pins[i - 1].station, to = alignment.pins[i].station;
+        if (alignment.stations[to].along - alignment.stations[from].along <
+            1.5 * smoothing_radius(alignment.stations[to].tier()))
+            breaks.insert(breaks.end(), {from, to});
+    }
     std::sort(breaks.begin(), breaks.end());
     return breaks;
 }

@@ -4,6 +4,7 @@
 
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
+#include "pathground/profile/arms.h"
 #include "pathground/profile/objective.h"
 #include "pathground/roads/digest.h"
 #include "pathground/solve/least_cost.h"
@@ -67,6 +68,8 @@ std::vector<Profile> solve_profiles(const Layout& layout, const Survey& survey, 
         else
             orders.insert(alignment.order());
     }
+    profiles = with_arms_laid(layout, survey, std::move(profiles));
+
     const std::vector<Leeway> leeways = estimate_leeway(layout, survey);
     const Givens givens{layout, survey, site, leeways, profiles};
     for (const std::pair<int, int>& order : orders) {

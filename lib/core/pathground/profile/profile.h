@@ -9,6 +9,8 @@ namespace pathground {
 struct Profile {
     std::vector<double> height;  ///< At the centre.
     std::vector<double> tilt;    ///< Rise toward the left edge, per metre.
+    /// Where an authored road was laid onto another surface, and so may be cut back to it.
+    std::vector<StationRange> laid;
 
     bool empty() const { return height.empty(); }
 };

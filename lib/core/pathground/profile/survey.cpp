@@ -3,6 +3,7 @@
 #include "pathground/core/parallel.h"
 #include "pathground/profile/focus.h"
 #include "pathground/profile/guide.h"
+#include "pathground/profile/rivers.h"
 
 namespace pathground {
 namespace {
@@ -120,10 +121,13 @@ Survey survey_ground(const Layout& layout, const Site& site, std::vector<Warning
             site.grid.box().contains(middle.at))
             warn(*middle.road, middle.at);
     }
+    survey.sections = with_water_levels(layout, site, std::move(survey.sections));
+
     const std::vector<double> of_roads = authored_levels(layout, survey.sections);
     for (size_t id = 0; id < layout.platforms.size(); ++id) {
         const Platform& platform = layout.platforms[id];
         if (!wanted[count + id]) continue;
+        survey.levels[id] = std::max(survey.levels[id], dry_height(platform.part->tier));
         for (const double level : {of_roads[id], platform.height})
             if (known(level)) survey.levels[id] = level;
         if (!known(survey.levels[id])) warn(*platform.part, platform.center);

@@ -8,7 +8,8 @@ namespace pathground {
 struct LongSection {
     /// Base height plus bed: where the surface would lie with no earthworks.
     std::vector<double> ground;
-    /// The same, bridged across spans, spikes and gaps in the data. For an authored road, its own heights.
+    /// The same, bridged across spans, spikes and gaps in the data. For an authored road, its own heights,
+    /// and for a river its water.
     std::vector<double> guide;
     /// The ground beside every `probe_stride`-th station and the last, by Side, at each of the `probe_runs`.
     std::vector<std::array<std::array<float, 2>, 2>> beside;

@@ -39,29 +39,50 @@ std::optional<double> first_number(const Attributes& a, const char* key) {
     return number;
 }
 
+using Class = Classes::Entry;
+
+/// A frozen design gives every setting, and so needs no tier of its name.
+bool gives_every_setting(const Attributes& a) {
+    static const auto settings = settings_of(Tier{});
+    return a.file.is_plain &&
+           std::all_of(tier_settings().begin(), tier_settings().end(), [&](const TierKey& key) {
+               return key.name == "width" || settings[key.name].is_null() ||
+                      a.feature.property(key.name) != nullptr;
+           });
+}
+
+Class class_of_tier(const Attributes& a, const std::string& name) {
+    const bool stands_alone = !a.settings.tiers.contains(name) && gives_every_setting(a);
+    return {name, 0, stands_alone ? Tier{} : find_tier(a.settings, name)};
+}
+
 /// The class that the feature names, if any.
-std::optional<RoadClass> class_of(const Attributes& a) {
+std::optional<Class> class_of(const Attributes& a) {
     const Feature& feature = a.feature;
-    const auto& classes = a.settings.classes;
+    const auto& classes = a.classes.by_name;
     if (const std::string name = folded(feature.text(folded(a.options.tier_field))); !name.empty()) {
-        if (a.settings.tiers.contains(name)) return RoadClass{name};
+        if (a.settings.tiers.contains(name)) return class_of_tier(a, name);
         if (classes.contains(name)) return classes.at(name);
         fail("its {} is {}, which is neither a tier nor a class; add it to \"classes\" in the settings",
              printable(a.options.tier_field), in_quotes(name));
     }
-    if (const std::string tier = feature.text("tier"); !tier.empty()) return RoadClass{folded(tier)};
+    if (const std::string tier = feature.text("tier"); !tier.empty()) return class_of_tier(a, folded(tier));
+    for (const std::string& tag : a.classes.tags)
+        if (const auto found = classes.find(tag + "=" + folded(feature.text(tag))); found != classes.end())
+            return found->second;
 
     const bool is_line = feature.shape == Feature::Shape::lines;
-    if (is_line && is_no_ground_road(feature)) return RoadClass{};
+    if (is_line && is_no_ground_road(feature)) return Class{};
     const std::string highway = highway_of(feature);
     if (const auto found = classes.find(highway); found != classes.end()) return found->second;
     if (a.file.is_plain && !highway.empty()) a.reject("highway", "one of the settings' \"classes\"");
     const bool is_other_feature = is_from_osm(feature) || (a.has_osm_classes && !highway.empty());
-    return is_other_feature && feature.shape != Feature::Shape::polygon ? std::optional(RoadClass{})
+    return is_other_feature && feature.shape != Feature::Shape::polygon ? std::optional(Class{})
                                                                         : std::nullopt;
 }
 
-std::optional<double> implied_width(const Attributes& a, const RoadClass& road_class, const Tier& tier) {
+std::optional<double> implied_width(const Attributes& a, const Class& road_class) {
+    const Tier& tier = road_class.tier;
     const auto is_usable = [](std::optional<double> width) { return width > 0 && width <= limits::width; };
     for (const char* key : {"width:carriageway", "est_width"}) {
         if (a.feature.property(key) == nullptr) continue;
@@ -82,7 +103,24 @@ std::optional<double> implied_width(const Attributes& a, const RoadClass& road_c
     return road_class.width > 0 ? std::optional(road_class.width) : std::nullopt;
 }
 
-std::optional<Json> override_for(const Attributes& a, const std::string& key) {
+bool is_setting(const std::string& key, const Json& value) {
+    try {
+        Tier any;
+        override_tier(any, Json{{key, value}});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+bool is_by_point(const Attributes& a, const Json& value) {
+    const bool is_road =
+        a.feature.shape == Feature::Shape::lines || a.feature.shape == Feature::Shape::sections;
+    return is_road && value.is_array() && value.size() == a.feature.count_of_points();
+}
+
+/// A setting's value on a feature, or at one of its points if it is a list. Widths are read with the points.
+std::optional<Json> override_for(const Attributes& a, const std::string& key, std::optional<size_t> point) {
     const Json* value = a.feature.property(key);
     if (value == nullptr || key == "width") return std::nullopt;
     if (key == "material") {
@@ -91,12 +129,32 @@ std::optional<Json> override_for(const Attributes& a, const std::string& key) {
                              a.settings.materials.contains(folded(as_text(*value)));
         return is_ours ? std::optional(*value) : std::nullopt;
     }
-    const bool is_length = key == "shoulder" || key.ends_with("falloff") || key == "max_depth" ||
-                           key == "headroom" || key == "max_offset";
-    if (const auto number = number_in(a, *value, is_length ? std::optional(1.0) : std::nullopt))
+    const auto is_key = [&](const TierKey& setting) { return setting.name == key; };
+    const TierKey::Kind kind = std::find_if(tier_settings().begin(), tier_settings().end(), is_key)->kind;
+    if (kind == TierKey::Kind::other) {
+        if (a.file.is_plain || is_setting(key, *value)) return *value;
+        a.unread.emplace(key);
+        return std::nullopt;
+    }
+
+    if (is_by_point(a, *value)) {
+        if (!point || is_empty_cell(as_text((*value)[*point]))) return std::nullopt;
+        value = &(*value)[*point];
+    }
+    if (const auto number =
+            number_in(a, *value, kind == TierKey::Kind::length ? std::optional(1.0) : std::nullopt))
         return Json(*number);
-    a.reject(key, "a number");
+    a.reject(key, "a number, or on a road one for each point");
     return std::nullopt;
+}
+
+/// Whether any setting is given for each point.
+bool has_settings_by_point(const Attributes& a) {
+    return std::any_of(tier_settings().begin(), tier_settings().end(), [&](const TierKey& key) {
+        const Json* value = a.feature.property(key.name);
+        return value != nullptr && key.kind != TierKey::Kind::other && key.name != "width" &&
+               is_by_point(a, *value);
+    });
 }
 
 }  // namespace
@@ -113,16 +171,32 @@ bool Attributes::flag(std::string_view key) const {
     return result.value_or(false);
 }
 
-Role Attributes::role() const {
-    const auto is_set = [&](const char* key, std::optional<bool> (*read)(std::string_view)) {
-        const auto result = feature.property(key) != nullptr ? read(feature.text(key)) : false;
-        if (!result) reject(key, "true or false, for the whole road");
-        return result.value_or(false);
-    };
-    const bool bridge = is_set("bridge", is_bridge), tunnel = is_set("tunnel", is_tunnel);
-    if (bridge && tunnel) reject("tunnel", "either a bridge or a tunnel");
-    if (bridge) return Role::bridge;
-    return tunnel ? Role::tunnel : Role::ground;
+std::vector<Role> Attributes::roles(size_t count) const {
+    std::vector<Role> result{Role::ground};
+    for (const auto& [key, role, read] :
+         {std::tuple("bridge", Role::bridge, &is_bridge), std::tuple("tunnel", Role::tunnel, &is_tunnel)}) {
+        const Json* value = feature.property(key);
+        if (value == nullptr) continue;
+        // The last point starts no stretch, so a list may leave it out.
+        if (value->is_array() && value->size() + 1 != count && value->size() != count) {
+            reject(key, fmt::format("true or false, or one of those for each of its {} points", count));
+            continue;
+        }
+        if (value->is_array()) result.resize(count, result[0]);
+        for (size_t i = 0; i < result.size(); ++i) {
+            const std::string text = !value->is_array()  ? feature.text(key)
+                                     : i < value->size() ? as_text((*value)[i])
+                                                         : "";
+            const std::optional<bool> is_set = is_empty_cell(text) ? false : read(text);
+            if (!is_set) reject(key, "true or false, or one of those for each point");
+            if (!is_set.value_or(false)) continue;
+            if (result[i] == Role::ground)
+                result[i] = role;
+            else
+                reject(key, "either a bridge or a tunnel");
+        }
+    }
+    return result;
 }
 
 std::optional<int> Attributes::layer() const {
@@ -169,32 +243,43 @@ std::string Attributes::width_key() const {
     return !field.empty() && feature.property(field) != nullptr ? field : "width";
 }
 
+Classes::Classes(const Settings& settings) {
+    for (const auto& [name, road_class] : settings.classes) {
+        Entry& entry = by_name[name] = {road_class.tier, road_class.width};
+        if (const size_t sign = name.find('='); sign != std::string::npos) tags.insert(name.substr(0, sign));
+        if (road_class.tier.empty()) continue;
+        entry.tier = find_tier(settings, road_class.tier);
+        Json values = Json::object();
+        for (const auto& [key, text] : road_class.settings) values[key] = parse_json(text);
+        override_tier(entry.tier, values);
+    }
+}
+
 std::optional<Classification> classify(const Attributes& attributes) {
     const Feature& feature = attributes.feature;
-    const std::optional<RoadClass> named = class_of(attributes);
-    const RoadClass road_class = named.value_or(RoadClass{folded(attributes.options.tier)});
-    if (road_class.tier.empty()) return std::nullopt;
+    const std::optional<Class> named = class_of(attributes);
+    const Class road_class = named ? *named : class_of_tier(attributes, folded(attributes.options.tier));
+    if (road_class.tier_name.empty()) return std::nullopt;
 
-    Tier tier = find_tier(attributes.settings, road_class.tier);
-    int rank = rank_of(attributes.settings, tier);
-    // A ramp has to reach the street at its foot, so the two are designed together.
-    if (const auto street = attributes.settings.tiers.find("road");
-        street != attributes.settings.tiers.end() && highway_of(feature).ends_with("_link"))
-        rank = std::max(rank, rank_of(attributes.settings, street->second));
-    override_tier(tier, [&](const std::string& key) {
-        const auto found = road_class.numbers.find(key);
-        return found != road_class.numbers.end() ? std::optional<Json>(found->second) : std::nullopt;
-    });
-    if (!road_class.material.empty()) tier.material = road_class.material;
+    Tier tier = road_class.tier;
     if (is_roundabout(feature)) tier.max_bank = 0;
-    const auto width = implied_width(attributes, road_class, tier);
+    const auto width = implied_width(attributes, road_class);
     tier.width = width.value_or(tier.width);
     const auto material = material_from_surface(feature.text("surface"));
     if (!material && feature.property("surface") != nullptr)
         attributes.reject("surface", "one such as asphalt or gravel, or a material");
     tier.material = material.value_or(tier.material);
-    override_tier(tier, [&](const std::string& key) { return override_for(attributes, key); });
-    return Classification{{feature.id, attributes.file.name, road_class.tier, tier}, rank, !named, !width};
+
+    const auto tier_at = [&](std::optional<size_t> point) {
+        Tier own = tier;
+        override_tier(own, [&](const std::string& key) { return override_for(attributes, key, point); });
+        return own;
+    };
+    Classification result{
+        {feature.id, attributes.file.name, road_class.tier_name, tier_at({})}, {}, !named, !width};
+    if (has_settings_by_point(attributes))
+        for (size_t i = 0; i < feature.count_of_points(); ++i) result.tiers.push_back(tier_at(i));
+    return result;
 }
 
 }  // namespace pathground

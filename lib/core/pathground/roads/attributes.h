@@ -6,12 +6,26 @@
 
 namespace pathground {
 
+/// The settings' classes, ready to be matched against features.
+struct Classes {
+    explicit Classes(const Settings& settings);
+
+    struct Entry {
+        std::string tier_name;  ///< Empty: such lines are not built.
+        double width = 0;       ///< 0: the tier's.
+        Tier tier;              ///< With the class's own settings.
+    };
+    std::map<std::string, Entry, std::less<>> by_name;
+    std::set<std::string> tags;  ///< The keys of those that are named "key=value".
+};
+
 /// Reads one feature's properties. In plain JSON a value of the wrong kind is an error. In other files it is
 /// some other schema's use of the same key (`shoulder=yes`), and counts as not given.
 struct Attributes {
     const Feature& feature;
     const FeatureFile& file;
     const Settings& settings;
+    const Classes& classes;
     const RoadOptions& options;
     /// Whether the file's `highway` values are OpenStreetMap's, so that one which is not known is no road.
     bool has_osm_classes = false;
@@ -21,7 +35,8 @@ struct Attributes {
     void reject(std::string_view key, std::string_view wanted) const;
 
     bool flag(std::string_view key) const;
-    Role role() const;
+    /// One role for the whole road, or one for each of its `count` points.
+    std::vector<Role> roles(size_t count) const;
     std::optional<int> layer() const;
 
     /// One number, or one for each of `count` points. Empty if there is none; a null among many is unknown.
@@ -35,7 +50,8 @@ struct Attributes {
 
 struct Classification {
     Part part;
-    int rank = 0;
+    /// One for each point, if a setting is given as a list.
+    std::vector<Tier> tiers;
     bool default_tier = false, default_width = false;
 };
 

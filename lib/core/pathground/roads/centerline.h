@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pathground/core/footprint.h"
+#include "pathground/roads/settings.h"
 
 namespace pathground {
 
@@ -10,6 +11,9 @@ struct Centerline {
     Role role = Role::ground;
     std::vector<Vec3> points;
     std::vector<double> widths, banks;
+    int layer = 0;
+    std::vector<Tier> settings;  ///< One, or one for each point.
+    std::vector<Vec3> sections;  ///< Left and right at each point, if the road was given so.
 };
 
 }  // namespace pathground

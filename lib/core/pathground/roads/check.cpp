@@ -17,7 +17,16 @@ bool is_height(double height) { return !known(height) || is_finite({0, 0, height
 
 void require_sound_road(const Road& road) {
     require_sound(road.tier);
-    if (road.role > Role::tunnel) fail("its role must be ground, bridge or tunnel");
+    for (const size_t count : {road.handles.size(), road.roles.size(), road.tiers.size()})
+        if (count != 0 && count != road.points.size())
+            fail("its handles, roles and tiers must each be empty, or have one entry for each point");
+    if (road.role > Role::tunnel ||
+        std::any_of(road.roles.begin(), road.roles.end(), [](Role role) { return role > Role::tunnel; }))
+        fail("its role must be ground, bridge or tunnel");
+    for (const Tier& tier : road.tiers) require_sound(tier);
+    for (const auto& [in, out] : road.handles)
+        if (!is_finite(in.value_or(Vec3{})) || !is_finite(out.value_or(Vec3{})))
+            fail("a handle of it is not finite");
     for (size_t i = 0; i < road.points.size(); ++i) {
         const RoadPoint& point = road.points[i];
         if (!is_finite(at_height(point.at, 0)) || !is_height(point.height) || !is_finite(point.wing))

@@ -9,41 +9,9 @@
 namespace pathground {
 namespace {
 
-/// Calls `visit(key, value, lowest, highest)` for each number in a tier.
-template <class SomeTier, class Visit>
-void each_number(SomeTier& tier, Visit&& visit) {
-    visit("width", tier.width, 0, limits::width);
-    visit("shoulder", tier.earthworks.shoulder, 0, limits::width);
-    visit("falloff", tier.earthworks.falloff, 0, limits::width);
-    visit("max_falloff", tier.earthworks.max_falloff, 0, 4 * limits::width);
-    visit("cut_slope", tier.earthworks.cut_slope, 0.001, 1000);
-    visit("fill_slope", tier.earthworks.fill_slope, 0.001, 1000);
-    visit("smoothing", tier.smoothing, 0, 1);
-    visit("max_grade", tier.max_grade, 0, 1000);
-    visit("max_depth", tier.max_depth, 0, 100'000);
-    visit("max_bank", tier.max_bank, 0, limits::bank);
-    visit("headroom", tier.headroom, 0, 1000);
-    visit("speed", tier.speed, 0, 1000);
-    visit("max_offset", tier.max_offset, 0, limits::width);
-}
-
 const Json& require_object(const Json& value) {
     if (!value.is_object()) fail("{} is not an object; write {{\"key\": value}}", in_quotes(as_text(value)));
     return value;
-}
-
-/// Materials name masks, and so files.
-std::string material_name(std::string_view text) {
-    std::string name = folded(text);
-    const bool is_plain =
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-    if (!is_plain || name.empty() || name.size() > 40 || name == "shoulder" || name == "cut" ||
-        name == "fill")
-        fail(
-            "the material {} cannot name a mask; use up to 40 letters, digits, - and _, and not shoulder, "
-            "cut or fill",
-            in_quotes(text));
-    return name;
 }
 
 Color parse_color(const Json& value) {
@@ -72,33 +40,36 @@ void each_entry(const Json& config, const char* key,
     });
 }
 
-void override_from(const Json& values, Tier& tier) {
-    override_tier(tier, [&](const std::string& key) -> std::optional<Json> {
-        const Json* value = member(values, key);
-        return value != nullptr ? std::optional(*value) : std::nullopt;
-    });
+/// That of the narrowest tier of roads that is as wide.
+double priority_for_width(double width) {
+    for (const char* name : {"trail", "rugged", "road"})
+        if (width <= usual_tier(name).width) return usual_tier(name).priority;
+    return usual_tier("highway").priority;
 }
 
-std::map<std::string, double> numbers_of(const Tier& tier) {
-    std::map<std::string, double> numbers;
-    each_number(tier, [&](const char* key, double value, double, double) { numbers[key] = value; });
-    return numbers;
+/// A tier as it is before its own settings are read.
+Tier starting_tier(const Settings& settings, const std::string& name) {
+    Tier tier = usual_tier(name);
+    if (!tier.river) tier.headroom = settings.headroom;
+    tier.sea_level = settings.sea_level;
+    return tier;
 }
 
 void read_tier(Settings& settings, const std::string& name, const Json& values) {
     if (values.is_null()) return;
     require_known_keys(require_object(values), tier_keys());
-    Tier fresh;
-    fresh.headroom = settings.headroom;
-    Tier& tier = settings.tiers.try_emplace(name, fresh).first->second;
-    const std::map<std::string, double> before = numbers_of(tier);
-    override_from(values, tier);
+    const auto [entry, is_new] = settings.tiers.try_emplace(name, starting_tier(settings, name));
+    Tier& tier = entry->second;
+    const auto before = settings_of(tier);
+    override_tier(tier, values);
+    if (is_new && member(values, "priority") == nullptr) tier.priority = priority_for_width(tier.width);
     // What the user changes in a tier holds for all its roads, and not just those that no default class
     // covers.
-    for (const auto& [key, value] : numbers_of(tier))
-        for (auto& entry : settings.classes)
-            if (entry.second.tier == name && known(value) && value != before.at(key))
-                entry.second.numbers.erase(key);
+    const auto after = settings_of(tier);
+    for (const std::string& key : tier_keys())
+        for (auto& road_class : settings.classes)
+            if (road_class.second.tier == name && after[key] != before[key])
+                road_class.second.settings.erase(key);
 }
 
 RoadClass read_class(const Settings& settings, RoadClass result, const Json& value) {
@@ -115,13 +86,19 @@ RoadClass read_class(const Settings& settings, RoadClass result, const Json& val
     std::vector<std::string> keys = tier_keys();
     keys.emplace_back("tier");
     require_known_keys(value, keys);
-    override_from(value, given);
-    for (const auto& [key, number] : numbers_of(given))
-        if (key != "width" && member(value, key) != nullptr) result.numbers[key] = number;
+    override_tier(given, value);
+    const auto values = settings_of(given);
+    for (const std::string& key : tier_keys())
+        if (key != "width" && member(value, key) != nullptr) result.settings[key] = values[key].dump();
     if (const Json* width = member(value, "width"))
         result.width = require_number(*width, "width", 0, limits::width);
-    if (member(value, "material") != nullptr) result.material = given.material;
     return result;
+}
+
+/// A tag's class is found whatever spaces stand round its "=".
+std::string class_name(const std::string& name) {
+    const std::vector<std::string_view> words = split(name, "=");
+    return words.size() == 2 ? fmt::format("{}={}", words[0], words[1]) : name;
 }
 
 std::vector<PaletteStop> read_palette(const Json& stops) {
@@ -139,25 +116,6 @@ std::vector<PaletteStop> read_palette(const Json& stops) {
 
 }  // namespace
 
-std::vector<std::string> tier_keys() {
-    std::vector<std::string> keys;
-    const Tier tier;
-    each_number(tier, [&](const char* key, double, double, double) { keys.emplace_back(key); });
-    keys.emplace_back("material");
-    return keys;
-}
-
-void override_tier(Tier& tier, const std::function<std::optional<Json>(const std::string&)>& value_of) {
-    const Tier before = tier;
-    each_number(tier, [&](const char* key, double& number, double lowest, double highest) {
-        if (const auto value = value_of(key)) number = require_number(*value, key, lowest, highest);
-    });
-    if (tier.width == 0) tier.width = before.width;
-    if (!value_of("max_falloff") && before.earthworks.max_falloff == 4 * before.earthworks.falloff)
-        tier.earthworks.max_falloff = 4 * tier.earthworks.falloff;
-    if (const auto material = value_of("material")) tier.material = material_name(as_text(*material));
-}
-
 void require_known_keys(const Json& object, const std::vector<std::string>& keys) {
     for (const auto& entry : object.items()) {
         const std::string key = folded(entry.key());
@@ -167,8 +125,8 @@ void require_known_keys(const Json& object, const std::vector<std::string>& keys
 }
 
 Settings settings_from_json(const Json& config) {
-    require_known_keys(require_object(config),
-                       {"bed", "headroom", "tiers", "classes", "materials", "palette", "palette_band"});
+    require_known_keys(require_object(config), {"bed", "headroom", "sea_level", "tiers", "classes",
+                                                "materials", "palette", "palette_band"});
     Settings settings = default_settings();
     const auto read_number = [&](const char* key, double& number, double highest) {
         if (const Json* value = member(config, key)) number = require_number(*value, key, 0, highest);
@@ -177,11 +135,16 @@ Settings settings_from_json(const Json& config) {
     read_number("headroom", settings.headroom, 1000);
     if (member(config, "palette_band") != nullptr)
         read_number("palette_band", settings.palette_band.emplace(), 1e6);
-    for (auto& entry : settings.tiers) entry.second.headroom = settings.headroom;
+    if (const Json* level = member(config, "sea_level")) {
+        Tier any;
+        override_tier(any, Json{{"sea_level", *level}});
+        settings.sea_level = any.sea_level;
+    }
+    for (auto& entry : settings.tiers) entry.second = starting_tier(settings, entry.first);
     each_entry(config, "tiers",
                [&](const auto& name, const Json& value) { read_tier(settings, name, value); });
     each_entry(config, "classes", [&](const auto& name, const Json& value) {
-        RoadClass& entry = settings.classes[name];
+        RoadClass& entry = settings.classes[class_name(name)];
         if (entry.tier.empty()) entry.tier = "road";
         entry = read_class(settings, entry, value);
     });
@@ -198,27 +161,21 @@ Settings parse_settings(std::string_view json) {
     return settings_from_json(parse_json(json));
 }
 
-void require_sound(const Tier& tier) {
-    each_number(tier, [](const char* key, double value, double lowest, double highest) {
-        if ((!known(value) && std::string_view(key) != "max_offset") || value < lowest || value > highest)
-            fail("its {} is {}; give a number from {} to {}", key, value, lowest, highest);
-    });
-}
-
 std::string config_text(const Settings& settings) {
     using Ordered = nlohmann::ordered_json;
-    Ordered config{{"bed", settings.bed}, {"headroom", settings.headroom}};
-    for (const auto& entry : settings.tiers) {
-        Ordered& tier = config["tiers"][entry.first];
-        each_number(entry.second, [&](const char* key, double value, double, double) { tier[key] = value; });
-        if (entry.second.headroom == settings.headroom) tier.erase("headroom");
-        tier["material"] = entry.second.material;
+    const auto or_null = [](std::optional<double> number) { return number ? Ordered(*number) : Ordered(); };
+    Ordered config{
+        {"bed", settings.bed}, {"headroom", settings.headroom}, {"sea_level", or_null(settings.sea_level)}};
+    for (const auto& [name, tier] : settings.tiers) {
+        Ordered& values = config["tiers"][name] = settings_of(tier);
+        // These are left out where they follow the top level, so that changing that still changes them.
+        if (tier.headroom == settings.headroom && !usual_tier(name).river) values.erase("headroom");
+        if (tier.sea_level == settings.sea_level) values.erase("sea_level");
     }
     for (const auto& [name, value] : settings.classes) {
         Ordered& entry = config["classes"][name];
         entry = value.tier.empty() ? Ordered("skip") : Ordered{{"tier", value.tier}, {"width", value.width}};
-        for (const auto& [key, number] : value.numbers) entry[key] = number;
-        if (!value.material.empty()) entry["material"] = value.material;
+        for (const auto& [key, text] : value.settings) entry[key] = Ordered::parse(text);
         // An object would keep the settings of the default class.
         if (entry.size() == 2 && value.width == 0) entry = value.tier;
     }
@@ -226,7 +183,7 @@ std::string config_text(const Settings& settings) {
     config["palette"] = Ordered::array();
     for (const PaletteStop& stop : settings.palette)
         config["palette"].push_back({{"height", stop.height}, {"color", color_text(stop.color)}});
-    config["palette_band"] = settings.palette_band ? Ordered(*settings.palette_band) : Ordered();
+    config["palette_band"] = or_null(settings.palette_band);
     return config.dump(2) + "\n";
 }
 

@@ -16,14 +16,21 @@ struct Numbers {
     void add(std::initializer_list<double> more) {
         for (const double value : more) values.push_back(known(value) ? value + 0.0 : unknown);
     }
+    void add_settings_of(const Tier& t, const Tier& usual) {
+        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom});
+        // Restore files hold these hashes, so a later setting that is at its default must add nothing.
+        const auto later = [](const Tier& tier) {
+            return std::tie(tier.speed, tier.max_offset, tier.auto_spans, tier.sea_level, tier.river,
+                            tier.depth);
+        };
+        if (later(t) != later(usual))
+            add({t.speed, t.max_offset.value_or(unknown), t.auto_spans ? 1.0 : 0.0,
+                 t.sea_level.value_or(unknown), t.river ? t.depth : unknown});
+    }
+
     uint64_t hash(const Part& part) {
         const Tier& t = part.tier;
-        add({t.width, t.smoothing, t.max_grade, t.max_depth, t.max_bank, t.headroom});
-        // Restore files hold these hashes, so a setting that is at its default must add nothing.
-        static const Settings defaults = default_settings();
-        const auto usual = defaults.tiers.find(part.tier_name);
-        if (t.speed != (usual != defaults.tiers.end() ? usual->second : Tier{}).speed || known(t.max_offset))
-            add({t.speed, t.max_offset});
+        add_settings_of(t, usual_tier(part.tier_name));
         return hash_of(values,
                        hash_of(std::array{t.earthworks}, hash_of(t.material, hash_of(part.tier_name))));
     }
@@ -37,10 +44,26 @@ std::string describe(const Part& part, std::string_view kind) {
 
 uint64_t content_hash(const Road& road) {
     Numbers numbers;
-    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * road.layer, 1.0 * road.rank});
+    numbers.add({road.spline ? 1.0 : 0.0, static_cast<double>(road.role), 1.0 * layer_of(road, road.role),
+                 usual_tier("highway").priority - road.tier.priority});
     if (road.traffic != Traffic::both_ways) numbers.add({static_cast<double>(road.traffic)});
     for (const RoadPoint& p : road.points)
         numbers.add({p.at.x, p.at.y, p.height, p.width, p.bank, p.wing.x, p.wing.y, p.wing.z});
+    const auto has_height = [](const RoadPoint& p) { return known(p.height); };
+    if (std::any_of(road.points.begin(), road.points.end(), has_height))
+        for (size_t i = 0; i < road.points.size(); ++i)
+            if (road.points[i].is_free) numbers.add({static_cast<double>(i)});
+    for (const Handles& handles : road.handles)
+        for (const auto& handle : {handles.in, handles.out}) {
+            const Vec3 step = handle.value_or(Vec3{unknown});
+            numbers.add({step.x, step.y, step.z});
+        }
+    for (const Role role : road.roles) numbers.add({static_cast<double>(role), 1.0 * layer_of(road, role)});
+    for (const Tier& tier : road.tiers) {
+        const Earthworks& works = tier.earthworks;
+        numbers.add({works.shoulder, works.falloff, works.max_falloff, works.cut_slope, works.fill_slope});
+        numbers.add_settings_of(tier, usual_tier(road.tier_name));
+    }
     return numbers.hash(road);
 }
 
@@ -49,6 +72,15 @@ std::vector<PartDigest> parts_reaching(std::span<const PartDigest> parts, const 
     std::copy_if(parts.begin(), parts.end(), std::back_inserter(near),
                  [&](const PartDigest& part) { return part.reach.overlaps(area); });
     return near;
+}
+
+double widest_earthworks(const Road& road) {
+    const auto width_of = [](const Tier& tier) {
+        return tier.earthworks.shoulder + std::max(tier.earthworks.falloff, tier.earthworks.max_falloff);
+    };
+    double widest = width_of(road.tier);
+    for (const Tier& tier : road.tiers) widest = std::max(widest, width_of(tier));
+    return widest;
 }
 
 Footprint styled_as(const Part& part, Role role, double width) {
@@ -65,7 +97,10 @@ std::vector<PartDigest> digest(const Network& network, Vec2 cell) {
         Box box;
         for (const RoadPoint& p : road.points)
             box.add(box_of({p.at}).grown(p.width > 0 ? p.width : road.tier.width));
-        const double swing = road.spline ? length(box.high - box.low) / 4 : 0;
+        double swing = road.spline ? length(box.high - box.low) / 4 : 0;
+        for (const auto& [in, out] : road.handles)
+            swing = std::max({swing, length(in.value_or(Vec3{})), length(out.value_or(Vec3{}))});
+        swing += road.tier.max_offset.value_or(0) + (road.tiers.empty() ? 0 : widest_earthworks(road));
         const Vec2 middle =
             mix(road.points[(road.points.size() - 1) / 2].at, road.points[road.points.size() / 2].at, 0.5);
         add(road, content_hash(road), middle, box.grown(swing));

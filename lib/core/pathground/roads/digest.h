@@ -17,6 +17,9 @@ struct PartDigest {
 /// Sorted by hash.
 std::vector<PartDigest> digest(const Network& network, Vec2 cell);
 
+/// The most that a road's shoulder and bank take, at any of its points.
+double widest_earthworks(const Road& road);
+
 /// An empty footprint with a part's name and settings.
 Footprint styled_as(const Part& part, Role role, double width);
 

@@ -7,6 +7,12 @@
 
 namespace pathground {
 
+size_t Feature::count_of_points() const {
+    size_t count = 0;
+    for (const auto& part : parts) count += part.size();
+    return shape == Shape::sections ? count / 2 : count;
+}
+
 const Json* Feature::property(std::string_view key) const {
     const auto found = properties.find(key);
     return found != properties.end() ? &found->second : nullptr;

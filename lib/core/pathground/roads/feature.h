@@ -22,7 +22,12 @@ struct Feature {
     bool is_incomplete = false;  ///< The file lacks some of its points.
     /// What a point left out, which only the axes can give a meaning: its second number, or a null third.
     bool lacks_a_y = false, lacks_a_z = false;
+    /// For each point of each part in turn, whether it has just two numbers. Empty if the format cannot say.
+    std::vector<bool> is_two_numbers;
+    /// For each point of a line in plain JSON, where any has one. A z may be unknown.
+    std::vector<Handles> handles;
 
+    size_t count_of_points() const;
     const Json* property(std::string_view key) const;
     /// Empty if the property is missing.
     std::string text(std::string_view key) const;

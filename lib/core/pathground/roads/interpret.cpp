@@ -29,28 +29,25 @@ std::vector<RoadPoint> points_of_sections(const std::vector<Vec3>& ends) {
     return points;
 }
 
-int layer_of(const Attributes& a, Role role) {
-    return a.layer().value_or(role == Role::bridge ? 1 : role == Role::tunnel ? -1 : 0);
-}
-
 void add_railways(const Attributes& a, Network& network) {
     constexpr double track_width = 4;
     Road railway{{a.feature.id, a.file.name}};
     railway.is_built = false;
-    railway.role = a.role();
-    railway.layer = layer_of(a, railway.role);
+    railway.role = a.roles(a.feature.count_of_points())[0];
+    railway.layer = a.layer();
     for (const auto& part : a.feature.parts) {
         std::vector<RoadPoint>& points = network.railways.emplace_back(railway).points;
         for (const Vec3& p : part) points.push_back({plan(p), unknown, track_width});
     }
 }
 
-void add_roads(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
+/// What all the lines of a feature have in common.
+Road road_without_points(const Attributes& a, const Part& part) {
     const Feature& feature = a.feature;
-    Road road{kind.part};
-    road.rank = kind.rank;
+    Road road{part};
     road.has_sections = feature.shape == Shape::sections;
     road.is_incomplete = feature.is_incomplete;
+    road.is_hand_drawn = a.file.is_plain;
     for (const char* key : {"width", "bank"})
         if (road.has_sections && a.file.is_plain && feature.property(key) != nullptr &&
             as_number(*feature.property(key)) != 0)
@@ -63,33 +60,67 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
     if (is_one_way(feature) ||
         (highway_of(feature).starts_with("motorway") && feature.property("oneway") == nullptr))
         road.traffic = is_drawn_backward(feature) ? Traffic::backward : Traffic::forward;
-    road.role = a.role();
-    road.layer = layer_of(a, road.role);
+    road.layer = a.layer();
+    return road;
+}
 
-    size_t count = 0;
-    for (const auto& part : feature.parts) count += part.size();
-    const auto widths = road.has_sections ? std::vector<double>{} : a.sizes(a.width_key(), count);
-    const auto banks = road.has_sections ? std::vector<double>{} : a.numbers("bank", count);
-    for (const double bank : banks)
-        if (std::abs(bank) > limits::bank)
-            fail("its bank is {:g} degrees; give one within {:g} of level", bank, limits::bank);
+/// The points of all a feature's lines, one after another.
+std::vector<RoadPoint> points_of_lines(const Attributes& a, const std::vector<double>& widths,
+                                       double usual_width, const Frame& frame) {
+    const Feature& feature = a.feature;
+    const std::vector<double> banks = a.numbers("bank", feature.count_of_points());
+    std::vector<RoadPoint> points;
+    for (const auto& part : feature.parts)
+        for (const Vec3& p : part) {
+            const size_t i = points.size();
+            const double width = !widths.empty() && widths[i] > 0 ? widths[i] : usual_width;
+            const double bank = banks.empty() ? unknown : known(banks[i]) ? banks[i] : 0;
+            if (std::abs(bank) > limits::bank)
+                fail("its bank is {:g} degrees; give one within {:g} of level", bank, limits::bank);
+            const bool is_free = i < feature.is_two_numbers.size() && feature.is_two_numbers[i];
+            points.push_back({plan(p), p.z, width, frame.mirrored() ? -bank : bank, {}, is_free});
+        }
+    return points;
+}
+
+/// The entries for some points, of a list that is empty or has one for each.
+template <class T>
+std::vector<T> entries_for(const std::vector<T>& list, size_t first, size_t count) {
+    if (list.empty()) return {};
+    const std::span<const T> part = std::span(list).subspan(first, count);
+    return {part.begin(), part.end()};
+}
+
+void add_roads(const Attributes& a, const Classification& kind, const Frame& frame, Network& network) {
+    const Feature& feature = a.feature;
+    Road common = road_without_points(a, kind.part);
+    std::vector<Role> roles = a.roles(feature.count_of_points());
+    if (std::adjacent_find(roles.begin(), roles.end(), std::not_equal_to<>()) == roles.end()) {
+        common.role = roles.empty() ? Role::ground : roles[0];
+        roles.clear();
+    }
+
+    const auto widths =
+        common.has_sections ? std::vector<double>{} : a.sizes(a.width_key(), feature.count_of_points());
     const bool has_width =
-        road.has_sections || std::any_of(widths.begin(), widths.end(), [](double w) { return w > 0; });
+        common.has_sections || std::any_of(widths.begin(), widths.end(), [](double w) { return w > 0; });
     network.default_tiers += kind.default_tier ? 1 : 0;
     network.default_widths += kind.default_width && !has_width ? 1 : 0;
 
-    const bool drape = a.flag("drape");
-    size_t next = 0;
+    std::vector<RoadPoint> points = common.has_sections
+                                        ? points_of_sections(feature.parts[0])
+                                        : points_of_lines(a, widths, common.tier.width, frame);
+    if (a.flag("drape"))
+        for (RoadPoint& point : points) point.height = unknown;
+    size_t first = 0;
     for (const auto& part : feature.parts) {
-        std::vector<RoadPoint>& points = network.roads.emplace_back(road).points;
-        if (road.has_sections) points = points_of_sections(part);
-        for (size_t i = 0; i < part.size() && !road.has_sections; ++i, ++next) {
-            const double width = !widths.empty() && widths[next] > 0 ? widths[next] : road.tier.width;
-            const double bank = banks.empty() ? unknown : known(banks[next]) ? banks[next] : 0;
-            points.push_back({plan(part[i]), part[i].z, width, frame.mirrored() ? -bank : bank});
-        }
-        for (RoadPoint& point : points)
-            if (drape) point.height = unknown;
+        const size_t count = common.has_sections ? points.size() : part.size();
+        Road& road = network.roads.emplace_back(common);
+        road.points = entries_for(points, first, count);
+        road.handles = entries_for(feature.handles, first, count);
+        road.roles = entries_for(roles, first, count);
+        road.tiers = entries_for(kind.tiers, first, count);
+        first += count;
     }
 }
 
@@ -141,6 +172,8 @@ void add_area(const Attributes& a, const Classification& kind, const Frame& fram
     }
 
     const auto height = a.numbers("height", 1);
+    if (a.file.is_plain && area.is_protected && !height.empty())
+        fail("protected ground keeps its own height; leave that out");
     // GIS tools give a flat drawing a z of 0.
     area.height = !height.empty() ? height_in_plan(height[0], a, frame) : sum != 0 ? sum / count : unknown;
     if (a.options.drape || a.flag("drape")) area.height = unknown;
@@ -152,6 +185,8 @@ void add_feature(const Attributes& a, const Frame& frame, Network& network) {
     const bool is_road = shape == Shape::lines || shape == Shape::sections;
     const bool is_junction = shape == Shape::points && a.feature.property("radius") != nullptr;
     const bool is_area = shape == Shape::polygon && (a.flag("protect") || a.flag("pad"));
+    if (shape == Shape::polygon && a.file.is_plain && a.flag("protect") == a.flag("pad"))
+        fail(R"(give it either "pad": true or "protect": true)");
     const auto kind = is_road || is_junction || is_area ? classify(a) : std::nullopt;
     if (!kind) {
         ++network.skipped;
@@ -195,12 +230,13 @@ void interpret(const FeatureFile& file, const Frame& frame, const Settings& sett
     const bool has_osm_classes =
         std::any_of(file.features.begin(), file.features.end(),
                     [&](const Feature& feature) { return settings.classes.contains(highway_of(feature)); });
+    const Classes classes(settings);
     for (const Feature& feature : file.features) {
         const char* kind = feature.shape == Shape::points    ? "junction "
                            : feature.shape == Shape::polygon ? "area "
                                                              : "road ";
         within(kind + in_quotes(feature.id), [&] {
-            add_feature({feature, file, settings, options, has_osm_classes}, frame, network);
+            add_feature({feature, file, settings, classes, options, has_osm_classes}, frame, network);
         });
     }
 }

@@ -12,6 +12,14 @@ struct RoadPoint {
     double bank = unknown;    ///< Degrees, raising the left edge. Unknown: automatic.
     /// For a road given as cross-sections, the step from the centre to the left edge. Else zero.
     Vec3 wing;
+    /// Its unknown height is to be designed, and not filled in straight. A road with any such point is
+    /// draped, and the heights that it does have are pins.
+    bool is_free = false;
+};
+
+/// The steps from a point to its two Bezier handles.
+struct Handles {
+    std::optional<Vec3> in, out;
 };
 
 /// What every part of a network has.
@@ -31,11 +39,23 @@ struct Road : Part {
     bool has_sections = false;
     bool is_incomplete = false;  ///< Its file lacks some of its points.
     Role role = Role::ground;
-    int layer = 0;
-    int rank = 0;  ///< Lower ranks keep their line where roads meet.
+    std::optional<int> layer;  ///< Unless it is set, 1 on a bridge and -1 in a tunnel.
     Traffic traffic = Traffic::both_ways;
-    bool is_built = true;  ///< False for one of a network's `railways`.
+    bool is_built = true;        ///< False for one of a network's `railways`.
+    bool is_hand_drawn = false;  ///< An end that just misses another road is then worth a warning.
+
+    // Each of these is empty, or has an entry for each point.
+    std::vector<Handles> handles;
+    std::vector<Role> roles;  ///< Of the stretch that starts there, in place of `role`.
+    std::vector<Tier> tiers;  ///< In place of `tier`. The numbers change evenly from one to the next.
 };
+
+/// The layer of a stretch of a road. On one that has spans here and there, `layer` is theirs alone.
+inline int layer_of(const Road& road, Role role) {
+    const int usual = role == Role::bridge ? 1 : role == Role::tunnel ? -1 : 0;
+    const bool is_its_own = road.roles.empty() ? role == road.role : role != Role::ground;
+    return is_its_own ? road.layer.value_or(usual) : usual;
+}
 
 /// A round junction, placed by hand.
 struct Junction : Part {

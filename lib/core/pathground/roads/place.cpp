@@ -8,6 +8,13 @@
 namespace pathground {
 namespace {
 
+template <class Visit>
+void each_handle(Feature& feature, const Visit& visit) {
+    for (Handles& handles : feature.handles)
+        for (std::optional<Vec3>* step : {&handles.in, &handles.out})
+            if (step->has_value()) visit(**step);
+}
+
 /// An engine with y up gives a point as x, height and z, or as x and z alone.
 void put_height_last(Feature& feature, Axes axes) {
     if (feature.lacks_a_y && !is_y_up(axes))
@@ -15,9 +22,19 @@ void put_height_last(Feature& feature, Axes axes) {
     if (!is_y_up(axes)) return;
     if (feature.lacks_a_z)
         fail("a point of it has a null z, which in these axes is a place; write [x, null, z] for no height");
-    for (auto& part : feature.parts)
-        for (Vec3& p : part)
-            if (known(p.z)) std::swap(p.y, p.z);
+    const auto reorder = [](Vec3& p) {
+        if (known(p.z)) std::swap(p.y, p.z);
+    };
+    for (auto& part : feature.parts) std::for_each(part.begin(), part.end(), reorder);
+    each_handle(feature, reorder);
+}
+
+/// A step in the user's coordinates, with its height last, as one in plan.
+Vec3 placed_step(Vec3 step, const Frame& frame) {
+    const Vec2 texels = Affine{{}, frame.texel_to_map.x_axis, frame.texel_to_map.y_axis}.solve(plan(step));
+    const double rise = known(step.z) ? step.z * user_height_unit(frame) : 0;
+    return Vec3{texels.x * frame.grid.cell.x, texels.y * frame.grid.cell.y, rise} *
+           (1 / user_units(frame.axes));
 }
 
 /// A line, with its heights, from a file's coordinates into plan.
@@ -57,6 +74,7 @@ void place_features(FeatureFile& file, const Frame& frame, const RoadOptions& op
         try {
             if (file.is_plain) put_height_last(feature, frame.axes);
             for (auto& part : feature.parts) place_part(part, file, frame, options);
+            each_handle(feature, [&](Vec3& step) { step = placed_step(step, frame); });
         } catch (const Error& error) {
             fail(error.code, "road {}: {}", in_quotes(feature.id), error.what());
         }
@@ -76,8 +94,13 @@ void require_on_map(const Network& network, const Frame& frame) {
         touches = touches || box.overlaps(map);
     };
     for (const Road& road : network.roads)
-        for (size_t i = 0; i < road.points.size(); ++i)
-            add(road.points[i == 0 ? 0 : i - 1].at, road.points[i].at, road.points[i].width / 2);
+        for (size_t i = 0; i < road.points.size(); ++i) {
+            const RoadPoint& point = road.points[i];
+            add(road.points[i == 0 ? 0 : i - 1].at, point.at, point.width / 2);
+            if (road.handles.empty()) continue;
+            for (const auto& step : {road.handles[i].in, road.handles[i].out})
+                add(point.at, point.at + plan(step.value_or(Vec3{})), point.width / 2);
+        }
     for (const Junction& junction : network.junctions)
         add_box(box_of({junction.center}).grown(junction.radius));
     for (const Mesh& mesh : network.meshes) add_box(bounds(mesh.surface));

@@ -1,5 +1,8 @@
 #include "pathground/roads/read_json.h"
 
+#include <set>
+#include <span>
+
 #include "pathground/core/fail.h"
 #include "pathground/core/limits.h"
 #include "pathground/core/text.h"
@@ -25,15 +28,30 @@ double read_coordinate(const Json& value) {
     return *number;
 }
 
+const std::vector<std::string>& axis_keys() {
+    static const std::vector<std::string> keys{"x", "y", "z"};
+    return keys;
+}
+
+/// How many coordinates a point has, with any that are null.
+size_t count_of_axes(const Json& point) {
+    if (!point.is_object()) return point.size();
+    size_t count = 0;
+    for (const auto& entry : point.items())
+        count += static_cast<size_t>(std::count(axis_keys().begin(), axis_keys().end(), folded(entry.key())));
+    return count;
+}
+
 /// Where a feature's points go, and how strictly they are read.
 struct PointReader {
     Feature& feature;
     bool is_plain = false;
+    std::span<const std::string> keys = axis_keys();  // Those that a point may have.
 
     Vec3 position(const Json& point) const {
         std::array<const Json*, 3> values{};
         if (point.is_object()) {  // Unity's and Unreal's serialisers write a vector so.
-            if (is_plain) within("a point", [&] { require_known_keys(point, {"x", "y", "z"}); });
+            if (is_plain) within("a point", [&] { require_known_keys(point, {keys.begin(), keys.end()}); });
             values = {member(point, "x"), member(point, "y"), member(point, "z")};
         } else if (point.is_array() && point.size() >= 2) {
             // GeoJSON's fourth number is a measure along the line.
@@ -56,7 +74,10 @@ struct PointReader {
 
     std::vector<Vec3> positions(const Json* list, std::string_view what) const {
         std::vector<Vec3> result;
-        for (const Json& point : require_list(list, what)) result.push_back(position(point));
+        for (const Json& point : require_list(list, what)) {
+            result.push_back(position(point));
+            feature.is_two_numbers.push_back(count_of_axes(point) == 2);
+        }
         return result;
     }
 
@@ -154,31 +175,91 @@ std::string crs_name_in(const Json& crs) {
     return {};
 }
 
-void read_plain_shape(const Json& entry, bool is_road, Feature& feature) {
+std::vector<std::string> keys_along_a_road() {
+    std::vector<std::string> keys{"bank", "bridge", "tunnel"};
+    for (const TierKey& key : tier_settings())
+        if (key.kind != TierKey::Kind::other) keys.push_back(key.name);
+    return keys;
+}
+
+/// Makes a list, for the whole road, of each key that its points hold. The others take the road's value.
+void gather_point_keys(const Json& points, Feature& feature) {
+    std::set<std::string> held;
+    for (const Json& point : points)
+        if (point.is_object())
+            for (const auto& entry : point.items()) held.insert(folded(entry.key()));
+    if (held.empty()) return;
+    for (const std::string& key : keys_along_a_road()) {
+        const auto holds_it = [&](const Json& point) { return member(point, key) != nullptr; };
+        if (!held.contains(key) || std::none_of(points.begin(), points.end(), holds_it)) continue;
+        const Json* own = feature.property(key);
+        if (own != nullptr && own->is_array())
+            fail("it gives {} both as a list and on a point; keep one of the two", key);
+        Json list = Json::array();
+        for (const Json& point : points)
+            list.push_back(holds_it(point) ? *member(point, key) : own != nullptr ? *own : Json());
+        feature.set(key, std::move(list));
+    }
+}
+
+void read_handles(const Json& points, Feature& feature) {
+    for (size_t i = 0; i < points.size(); ++i)
+        for (const auto& [key, handle] : {std::pair("in", &Handles::in), std::pair("out", &Handles::out)}) {
+            const Json* step = member(points[i], key);
+            if (step == nullptr) continue;
+            feature.handles.resize(points.size());
+            feature.handles[i].*handle = within(fmt::format("the \"{}\" of point {}", key, i + 1), [&] {
+                return PointReader{feature, true}.position(*step);
+            });
+        }
+}
+
+void read_plain_road(const Json& entry, Feature& feature) {
     const Json *points = member(entry, "points"), *sections = member(entry, "sections");
+    if ((points == nullptr) == (sections == nullptr)) fail("give it either points or sections");
+    feature.shape = points != nullptr ? Shape::lines : Shape::sections;
+    if (sections != nullptr) return feature.parts.push_back(PointReader{feature, true}.sections(*sections));
+    static const std::vector<std::string> keys = point_keys();
+    feature.parts = {PointReader{feature, true, keys}.positions(points, "points")};
+    gather_point_keys(*points, feature);
+    read_handles(*points, feature);
+}
+
+void read_plain_junction(const Json& entry, Feature& feature) {
+    feature.shape = Shape::points;
+    const Json* center = member(entry, "center");
+    if (center == nullptr || feature.property("radius") == nullptr) fail("give it a center and a radius");
+    feature.parts = {{PointReader{feature, true}.position(*center)}};
+}
+
+void read_plain_area(const Json& entry, Feature& feature) {
+    feature.shape = Shape::polygon;
     const PointReader reader{feature, true};
+    feature.parts = {reader.positions(member(entry, "points"), "points")};
+    if (const Json* holes = member(entry, "holes"))
+        for (const Json& hole : require_list(holes, "holes"))
+            feature.parts.push_back(reader.positions(&hole, "a hole"));
+}
+
+void require_names(const Feature& feature) {
     for (const char* key : {"id", "name", "tier", "material"})
         if (const Json* value = feature.property(key);
             value != nullptr && !value->is_string() && !value->is_number())
             fail("its {} is {}; give a name", key, in_quotes(as_text(*value)));
-    if (!is_road) {
-        feature.shape = Shape::points;
-        const Json* center = member(entry, "center");
-        if (center == nullptr || feature.property("radius") == nullptr) fail("give it a center and a radius");
-        feature.parts = {{reader.position(*center)}};
-    } else if ((points == nullptr) == (sections == nullptr)) {
-        fail("give it either points or sections");
-    } else {
-        feature.shape = points != nullptr ? Shape::lines : Shape::sections;
-        feature.parts = {points != nullptr ? reader.positions(points, "points") : reader.sections(*sections)};
-    }
 }
 
-void read_plain_list(const Json& document, const std::string& kind, const RoadOptions& options,
-                     FeatureFile& file) {
+/// One of the lists of plain JSON.
+struct PlainList {
+    std::string kind;
+    std::vector<std::string> keys;
+    void (*read_shape)(const Json& entry, Feature& feature);
+};
+
+void read_plain_list(const Json& document, PlainList what, const RoadOptions& options, FeatureFile& file) {
+    const std::string& kind = what.kind;
     const Json* list = member(document, kind + "s");
     if (list == nullptr) return;
-    std::vector<std::string> keys = kind == "road" ? road_keys() : junction_keys();
+    std::vector<std::string>& keys = what.keys;
     for (const std::string& field : {options.tier_field, options.width_field})
         if (!field.empty()) keys.push_back(folded(field));
     size_t index = 0;
@@ -186,12 +267,13 @@ void read_plain_list(const Json& document, const std::string& kind, const RoadOp
         Feature& feature = file.features.emplace_back();
         within(fmt::format("{} {}", kind, index + 1), [&] {
             if (!entry.is_object()) fail("this is not an object; write {{\"key\": value}}");
-            read_properties(entry, {"points", "sections", "center"}, feature);
+            read_properties(entry, {"points", "sections", "center", "holes"}, feature);
         });
         feature.choose_id(index++);
         within(kind + " " + in_quotes(feature.id), [&] {
             require_known_keys(entry, keys);
-            read_plain_shape(entry, kind == "road", feature);
+            require_names(feature);
+            what.read_shape(entry, feature);
         });
     }
 }
@@ -212,6 +294,16 @@ std::vector<std::string> junction_keys() {
     return with_tier_keys({"id", "name", "tier", "center", "radius", "ring", "drape"});
 }
 
+std::vector<std::string> area_keys() {
+    return with_tier_keys({"id", "name", "tier", "points", "holes", "pad", "protect", "height", "drape"});
+}
+
+std::vector<std::string> point_keys() {
+    std::vector<std::string> keys{"x", "y", "z", "in", "out"};
+    for (std::string& key : keys_along_a_road()) keys.push_back(std::move(key));
+    return keys;
+}
+
 Json parse_road_text(std::string_view text) {
     Json document = parse_json(without_bom(text));
     if (is_plain(document)) require_no_repeated_keys(text);
@@ -224,14 +316,17 @@ FeatureFile features_in(const Json& document, const RoadOptions& options) {
     const std::string type = type_of(document);
     if (is_plain(document)) {
         file.is_plain = true;
-        require_known_keys(document, {"roads", "junctions"});
+        require_known_keys(document, {"roads", "junctions", "areas", "generator"});
         if (document.empty()) fail(R"(it holds no "roads"; for an empty network, write {{"roads": []}})");
-        read_plain_list(document, "road", options, file);
-        read_plain_list(document, "junction", options, file);
+        read_plain_list(document, {"road", road_keys(), read_plain_road}, options, file);
+        read_plain_list(document, {"junction", junction_keys(), read_plain_junction}, options, file);
+        read_plain_list(document, {"area", area_keys(), read_plain_area}, options, file);
         return file;
     }
-    if (member(document, "roads") != nullptr || member(document, "junctions") != nullptr)
-        fail(R"(it has "roads" or "junctions" beside GeoJSON's "type" or "features"; keep one form)");
+    if (member(document, "roads") != nullptr || member(document, "junctions") != nullptr ||
+        member(document, "areas") != nullptr)
+        fail(
+            R"(it has "roads", "junctions" or "areas" beside GeoJSON's "type" or "features"; keep one form)");
     if (const Json* crs = member(document, "crs")) {
         file.crs = crs_name_in(*crs);
         file.has_nameless_crs = file.crs.empty();

@@ -1,20 +1,27 @@
 #include "pathground/roads/settings.h"
 
 #include "pathground/core/fail.h"
+#include "pathground/core/json.h"
 #include "pathground/core/text.h"
 
 namespace pathground {
 
 Settings default_settings() {
     Settings settings;
-    settings.tiers = {{"highway", {12, {3, 16, 64}, 0.8, 0.07, 20, 4, 5, "asphalt", 100}},
-                      {"road", {7, {1.5, 10, 40}, 0.5, 0.12, 8, 3, 5, "asphalt", 50}},
-                      {"rugged", {4, {1, 6, 24}, 0.25, 0.20, 4, 0, 5, "dirt", 25}},
-                      {"trail", {1.5, {0.5, 3, 12}, 0.05, 0.45, 1.5, 0, 5, "dirt", 0}}};
+    settings.tiers = {{"highway", {12, {3, 16, 64}, 0.8, 0.07, 20, 4, 5, "asphalt", 100, {}, 4}},
+                      {"road", {7, {1.5, 10, 40}, 0.5, 0.12, 8, 3, 5, "asphalt", 50, {}, 3}},
+                      {"rugged", {4, {1, 6, 24}, 0.25, 0.20, 4, 0, 5, "dirt", 25, {}, 2}},
+                      {"trail", {1.5, {0.5, 3, 12}, 0.05, 0.45, 1.5, 0, 5, "dirt", 0, {}, 1}},
+                      {"rail", {4.5, {1.5, 12, 48}, 0.85, 0.025, 20, 4, 5, "ballast", 120, 20, 5}},
+                      {"river", {8, {0, 6, 24}, 0.5, 1, 20, 0, 1, "water", 0, {}, 0}}};
+    settings.tiers["river"].river = true;
+
     using Numbers = std::map<std::string, double>;
     const auto add = [&](const char* tier, double width, std::initializer_list<const char*> names,
                          const Numbers& numbers = {}) {
-        for (const char* name : names) settings.classes[name] = {tier, width, numbers};
+        RoadClass road_class{tier, width};
+        for (const auto& [key, number] : numbers) road_class.settings[key] = Json(number).dump();
+        for (const char* name : names) settings.classes[name] = road_class;
     };
     // Houses stand along a street, so it keeps close to the ground, however steep that is.
     const Numbers street{
@@ -25,8 +32,9 @@ Settings default_settings() {
     const Numbers steps{{"max_grade", 1000}, {"shoulder", 0.25}, {"falloff", 0.5}, {"max_falloff", 0.5}};
     add("highway", 9, {"motorway"});
     add("highway", 9, {"trunk"}, {{"speed", 80}, {"smoothing", 0.65}, {"max_grade", 0.08}});
+    // A ramp has to reach the street at its foot, so the two are designed together.
     add("highway", 5, {"motorway_link", "trunk_link"},
-        {{"speed", 50}, {"smoothing", 0.5}, {"max_grade", 0.1}});
+        {{"speed", 50}, {"smoothing", 0.5}, {"max_grade", 0.1}, {"priority", 3}});
     add("road", 10, {"raceway"}, {{"speed", 100}});
     add("road", 7, {"primary", "secondary"});
     add("road", 6.5, {"tertiary"},
@@ -47,7 +55,10 @@ Settings default_settings() {
         {"proposed",  "planned",  "construction", "razed",      "abandoned", "no",          "elevator",
          "corridor",  "platform", "bus_stop",     "rest_area",  "services",  "via_ferrata", "demolished",
          "destroyed", "removed",  "disused",      "dismantled", "ladder",    "escalator",   "ferry"});
-    settings.materials = {{"asphalt", {62, 62, 66}}, {"dirt", {150, 116, 78}}};
+    settings.materials = {{"asphalt", {62, 62, 66}},
+                          {"dirt", {150, 116, 78}},
+                          {"ballast", {122, 112, 104}},
+                          {"water", {58, 112, 150}}};
     return settings;
 }
 
@@ -59,11 +70,10 @@ const Tier& find_tier(const Settings& settings, std::string_view name) {
     fail("there is no tier {}; {}", in_quotes(name), suggestion(folded(name), names));
 }
 
-int rank_of(const Settings& settings, const Tier& tier) {
-    const auto standing = [](const Tier& t) { return std::pair(-t.width, t.max_grade); };
-    return static_cast<int>(
-        std::count_if(settings.tiers.begin(), settings.tiers.end(),
-                      [&](const auto& other) { return standing(other.second) < standing(tier); }));
+const Tier& usual_tier(const std::string& name) {
+    static const std::map<std::string, Tier> tiers = default_settings().tiers;
+    const auto found = tiers.find(name);
+    return found != tiers.end() ? found->second : tiers.at("road");
 }
 
 }  // namespace pathground

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,17 +20,23 @@ struct Tier {
     double headroom = 5;
     std::string material = "asphalt";
     double speed = 50;  ///< In km/h. It sets the radius of crests and sags, and the bank.
-    double max_offset =
-        unknown;  ///< How far a rounded corner may stray from its line. Unknown: half the width.
+    /// How far a rounded corner may stray from its line. Unless it is set, half the width.
+    std::optional<double> max_offset;
+    double priority = 3;      ///< Where two meet, the greater keeps its line.
+    bool auto_spans = false;  ///< It takes a bridge or a tunnel where `max_depth` would not hold its grade.
+    std::optional<double> sea_level;  ///< A height that it stays above, if it is draped.
+    bool river = false;               ///< It is water, which only cuts, and runs downhill as it is drawn.
+    double depth = 1;                 ///< Of a river's bed under its water.
+
+    friend bool operator==(const Tier&, const Tier&) = default;
 };
 
-/// What a value of OpenStreetMap's `highway` tag, or of --tier-field, stands for.
+/// What a value of OpenStreetMap's `highway` tag or of --tier-field stands for, or any tag as "key=value".
 struct RoadClass {
     std::string tier;  ///< Empty: such lines are not built.
     double width = 0;  ///< 0: the tier's.
-    /// Other settings in place of the tier's, by their keys.
-    std::map<std::string, double> numbers;
-    std::string material;
+    /// Other settings in place of the tier's, by their keys. Each value is JSON text.
+    std::map<std::string, std::string> settings;
 };
 
 using Color = std::array<uint8_t, 3>;
@@ -43,6 +50,7 @@ struct PaletteStop {
 struct Settings {
     double bed = 0.05;  ///< The least height of a road over the ground.
     double headroom = 5;
+    std::optional<double> sea_level;  ///< When settings are read, these two are given to each tier.
     std::map<std::string, Tier> tiers;
     std::map<std::string, RoadClass> classes;
     std::map<std::string, Color> materials;
@@ -71,7 +79,7 @@ Settings parse_settings(std::string_view json);
 /// The tier called `name`, in any letter case. An unknown name is an error that suggests the nearest.
 const Tier& find_tier(const Settings& settings, std::string_view name);
 
-/// 0 for the tier that gives way to no other: the widest, and of two as wide, the gentler.
-int rank_of(const Settings& settings, const Tier& tier);
+/// The default tier of a name, or else what a new one starts as.
+const Tier& usual_tier(const std::string& name);
 
 }  // namespace pathground

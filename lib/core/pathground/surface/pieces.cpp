@@ -21,7 +21,8 @@ std::vector<Piece> pieces_of(const Layout& layout, const Corridor& corridor, siz
                                  square_of(stations[at].at, corridor_square) !=
                                      square_of(stations[at - 1].at, corridor_square);
             return is_shared != pieces.back().is_shared || stations[at].road != start.road ||
-                   stations[at].role != start.role || (is_shared && is_long);
+                   stations[at].role != start.role ||
+                   stations[at].tier().earthworks != start.tier().earthworks || (is_shared && is_long);
         };
         if (pieces.empty() || starts_anew()) pieces.push_back({id, i, i, is_shared});
         pieces.back().last = i + 1;
@@ -70,14 +71,26 @@ bool is_arm(const Pieces& pieces, const Piece& piece) {
     return !alignment.closed && (at_start || at_end);
 }
 
+/// Sections never are, and another authored road only where it was laid onto what it meets.
+bool may_be_cut(const Pieces& pieces, const Piece& piece) {
+    const Alignment& alignment = pieces.layout.alignments[piece.alignment];
+    if (alignment.stations[0].road->has_sections) return false;
+    const std::vector<StationRange>& laid = pieces.corridors[piece.alignment].laid;
+    return !alignment.authored || alignment.is_river ||
+           std::any_of(laid.begin(), laid.end(), [&](StationRange range) {
+               return range.first <= pieces.station_of(piece, piece.last) &&
+                      pieces.station_of(piece, piece.first) <= range.last;
+           });
+}
+
 /// Platforms and authored roads come first. Then by rank, and within one a through road before an arm.
 void give_standings(Pieces& pieces) {
     for (size_t id = 0; id < pieces.starts.back(); ++id) {
         Piece& piece = pieces.all[id];
         const Alignment& alignment = pieces.layout.alignments[piece.alignment];
-        if (alignment.authored || !piece.is_shared || alignment.stations[0].road->has_sections) continue;
-        piece.standing =
-            (2 * static_cast<uint64_t>(alignment.rank) + (is_arm(pieces, piece) ? 2 : 1)) << 32U | id;
+        if (!piece.is_shared || !may_be_cut(pieces, piece)) continue;
+        const auto rank = static_cast<uint64_t>(alignment.rank - fixed_rank);
+        piece.standing = (2 * rank + (is_arm(pieces, piece) ? 2 : 1)) << 32U | id;
     }
 }
 

@@ -167,7 +167,9 @@ Footprint joined(Footprint footprint, std::span<const Sheet> sheets, bool is_roa
 Footprint road_footprint(const Roads& roads, const std::vector<Sheet>& sheets, size_t first, size_t end) {
     const Piece &opening = roads.pieces[first], &closing = roads.pieces[end - 1];
     const Station& start = roads.station(opening, opening.first);
-    Footprint footprint = styled_as(*start.road, start.role, 0);
+    Footprint footprint = styled_as(
+        *start.road, start.tier().river && start.role == Role::ground ? Role::water : start.role, 0);
+    footprint.earthworks = start.tier().earthworks;
     for (size_t i = opening.first; i < closing.last; ++i)
         footprint.width = std::max(footprint.width, 2 * roads.station(opening, i).half_width);
     const std::vector<Section>& sections = roads.corridors[opening.alignment].sections;
@@ -198,7 +200,8 @@ std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Co
         stitched_sheets(roads, cut_sheets(roads, parallel_map(pieces.size(), whole)));
 
     const auto stretch = [&](const Piece& piece) {
-        return std::tuple(piece.alignment, roads.station(piece, piece.first).road, roads.role(piece));
+        const Station& start = roads.station(piece, piece.first);
+        return std::tuple(piece.alignment, start.road, start.role, start.tier().earthworks);
     };
     std::vector<size_t> starts;
     for (size_t id = 0; id < pieces.size(); ++id)

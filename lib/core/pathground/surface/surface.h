@@ -6,7 +6,8 @@
 namespace pathground {
 
 /// One footprint for each stretch of each road, and for each platform. Where roads overlap, the through road
-/// stays whole, and the other is cut back to its edge, with rounded corners. What was authored is never cut.
+/// stays whole, and the other is cut back to its edge, with rounded corners. An authored road is cut only as
+/// an arm.
 std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Corridor>& corridors,
                                       std::span<const double> platform_levels);
 

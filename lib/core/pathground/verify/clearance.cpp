@@ -159,7 +159,7 @@ Clearances Gauge::measure(const Window& window, const Heights& ground) const {
             meter.least[static_cast<size_t>(Exemption::tunnel)] = {
                 0, plan(piece_of(footprint, batch.first, grid_).corners[0])};
         for (size_t i = batch.first;
-             i < batch.end && (footprint.role == Role::ground || footprint.role == Role::bridge); ++i)
+             i < batch.end && is_shown(footprint.role) && footprint.role != Role::tunnel; ++i)
             each_slab(piece_of(footprint, i, grid_), &Vec3::y, cells.row, cells.end_row(),
                       [&](int row, const Piece& slab) {
                           each_slab(

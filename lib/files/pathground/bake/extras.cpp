@@ -3,6 +3,7 @@
 #include "pathground/bake/report.h"
 #include "pathground/core/fail.h"
 #include "pathground/export/centerlines.h"
+#include "pathground/export/frozen.h"
 #include "pathground/export/glb.h"
 #include "pathground/export/obj.h"
 #include "pathground/export/paint.h"
@@ -151,8 +152,10 @@ void write_extras(const Job& job, const BakeResult& result, double steepest, Tra
     if (extension_of(extras.mesh) == ".glb")
         write_glb(transaction.stage(extras.mesh), footprints,
                   {frame, engine_of(job.input.maps()[0].info.how), steepest}, job.plan.recipe.settings);
-    if (!extras.centerlines.empty())
+    if (extension_of(extras.centerlines) == ".geojson")
         transaction.write(extras.centerlines, bytes_of(centerlines_geojson(job.design.centerlines, frame)));
+    if (extension_of(extras.centerlines) == ".json")
+        transaction.write(extras.centerlines, bytes_of(frozen_json(job.design, frame)));
     write_pictures(job, transaction);
     if (!extras.report.empty()) transaction.write(extras.report, bytes_of(report_text(result)));
 }

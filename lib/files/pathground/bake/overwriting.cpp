@@ -7,6 +7,7 @@
 #include "pathground/bake/report.h"
 #include "pathground/core/fail.h"
 #include "pathground/export/centerlines.h"
+#include "pathground/export/frozen.h"
 #include "pathground/export/glb.h"
 #include "pathground/gis/gdal.h"
 #include "pathground/raster/gdal_facts.h"
@@ -35,7 +36,7 @@ bool is_our_extra(const Path& path) {
     const File file = File::read(path);
     const Bytes start = file.read_at(0, std::min<uint64_t>(file.size(), 256));
     return text_of(start).starts_with(obj_first_line) || text_of(start).starts_with(centerlines_start) ||
-           is_start_of_report(text_of(start));
+           text_of(start).starts_with(plain_json_start) || is_start_of_report(text_of(start));
 }
 
 std::shared_ptr<const LastBake> open_last_bake(const Path& output, const Path& history,

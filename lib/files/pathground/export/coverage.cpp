@@ -117,7 +117,7 @@ std::vector<Tile<uint8_t>> coverage(const Scene& scene, const Window& window,
     for (const Facet& facet : scene.facets_in(area)) {
         const auto material =
             std::find(materials.begin(), materials.end(), facet.footprint->material) - materials.begin();
-        if (facet.footprint->role == Role::ground)
+        if (has_banks(facet.footprint->role))
             fill_triangle(facet.corners, stencils[static_cast<size_t>(material)]);
     }
     for (const RimEdge& edge : with_shoulders ? scene.rim_near(area) : std::vector<RimEdge>{})

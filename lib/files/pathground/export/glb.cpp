@@ -55,7 +55,7 @@ Space space_for(std::span<const Footprint> footprints, const MeshSite& site) {
 
     double furthest = 1, highest = 1;
     for (const Footprint& footprint : footprints)
-        for (size_t i = 0; i < footprint.vertices.size() && footprint.role != Role::protect; ++i) {
+        for (size_t i = 0; i < footprint.vertices.size() && is_shown(footprint.role); ++i) {
             const Vec3 p = space.point(footprint.vertices[i]);
             furthest = std::max({furthest, std::abs(p.x), std::abs(p.z)});
             highest = std::max(highest, std::abs(p.y) + 1);
@@ -219,7 +219,7 @@ void write_glb(const Path& path, std::span<const Footprint> footprints, const Me
     const auto normals = smooth_normals(footprints);
     std::map<std::string, std::map<std::string, Primitive>> roads;  // By name, then material.
     for (size_t i = 0; i < footprints.size(); ++i)
-        if (footprints[i].role != Role::protect)
+        if (is_shown(footprints[i].role))
             add_surface(footprints[i], normals[i], space,
                         roads[group_name(footprints[i])][footprints[i].material]);
 

@@ -18,6 +18,7 @@ std::string group_name(const Footprint& footprint) {
         name.begin(), name.end(), [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
     const char* kind = footprint.role == Role::bridge   ? "bridge_"
                        : footprint.role == Role::tunnel ? "tunnel_"
+                       : footprint.role == Role::water  ? "river_"
                                                         : "road_";
     return name.starts_with(kind) ? name : kind + name;
 }
@@ -25,13 +26,13 @@ std::string group_name(const Footprint& footprint) {
 void write_obj(const Path& path, std::span<const Footprint> footprints, const Frame& frame) {
     std::vector<size_t> firsts{1};
     for (const Footprint& footprint : footprints)
-        firsts.push_back(firsts.back() + (footprint.role == Role::protect ? 0 : footprint.vertices.size()));
+        firsts.push_back(firsts.back() + (is_shown(footprint.role) ? footprint.vertices.size() : 0));
     const bool turns_over = (frame.texel_to_map.determinant() < 0) != is_y_up(frame.axes);
     File file = File::write(path);
     std::string pending = fmt::format("{}\n", obj_first_line);
     ordered_pipeline(footprints.size(), [&](size_t i) -> std::function<void()> {
         const Footprint& footprint = footprints[i];
-        if (footprint.role == Role::protect) return [] {};
+        if (!is_shown(footprint.role)) return [] {};
         fmt::memory_buffer text;
         const auto out = fmt::appender(text);
         fmt::format_to(out, "g {}\nusemtl {}\n", group_name(footprint), footprint.material);

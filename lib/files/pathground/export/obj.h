@@ -9,7 +9,7 @@
 namespace pathground {
 
 /// Writes the surfaces' very triangles in the user's coordinates, at full precision, facing up. Each is a
-/// group named `road_`, `bridge_` or `tunnel_` and then its id.
+/// group named `road_`, `bridge_`, `tunnel_` or `river_` and then its id.
 void write_obj(const Path& path, std::span<const Footprint> footprints, const Frame& frame);
 
 /// The name of a surface in a mesh. It is one printable word.

@@ -6,7 +6,9 @@ namespace pathground {
 
 std::vector<std::string> materials_of(const Settings& settings, const Network& network) {
     std::set<std::string> others;
-    for (const auto& tier : settings.tiers) others.insert(tier.second.material);
+    // A default tier's own material has a mask only when it is used.
+    for (const auto& [name, tier] : settings.tiers)
+        if (tier.material != usual_tier(name).material) others.insert(tier.material);
     for (const Road& road : network.roads) others.insert(road.tier.material);
     for (const Junction& junction : network.junctions) others.insert(junction.tier.material);
     for (const Area& area : network.areas) others.insert(area.tier.material);

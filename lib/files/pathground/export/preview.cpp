@@ -58,15 +58,15 @@ void draw_scale_bar(const Canvas& canvas, const Panel& panel) {
 
 Vec3 color_of(const std::string& kind) {
     static const std::map<std::string, Vec3> colors{
-        {"highway", {0.84, 0.22, 0.12}},  {"road", {0.96, 0.64, 0.08}},   {"rugged", {0.50, 0.32, 0.14}},
-        {"trail", {0.16, 0.56, 0.28}},    {"bridge", {0.10, 0.30, 0.72}}, {"tunnel", {0.35, 0.35, 0.40}},
-        {"protected", {0.10, 0.66, 0.70}}};
+        {"highway", {0.84, 0.22, 0.12}},   {"road", {0.96, 0.64, 0.08}},   {"rugged", {0.50, 0.32, 0.14}},
+        {"trail", {0.16, 0.56, 0.28}},     {"bridge", {0.10, 0.30, 0.72}}, {"tunnel", {0.35, 0.35, 0.40}},
+        {"protected", {0.10, 0.66, 0.70}}, {"river", {0.42, 0.70, 0.92}},  {"rail", {0.15, 0.15, 0.17}}};
     const auto found = colors.find(kind);
     return found != colors.end() ? found->second : Vec3{0.50, 0.28, 0.70};
 }
 
 std::string kind_of(const Footprint& footprint) {
-    return footprint.role == Role::ground   ? footprint.tier
+    return has_banks(footprint.role)        ? footprint.tier
            : footprint.role == Role::bridge ? "bridge"
            : footprint.role == Role::tunnel ? "tunnel"
                                             : "protected";
@@ -97,7 +97,9 @@ void draw_roads(const Canvas& canvas, const Panel& panel, std::span<const Footpr
     std::map<std::tuple<int, double, std::string>, std::vector<const Footprint*>> layers;
     std::map<std::string, double> falloffs;
     for (const Footprint& footprint : footprints) {
-        if (!bounds(footprint).overlaps(panel.area)) continue;
+        if ((!is_shown(footprint.role) && footprint.role != Role::protect) ||
+            !bounds(footprint).overlaps(panel.area))
+            continue;
         const int level = footprint.role == Role::bridge ? 2 : footprint.role == Role::ground ? 1 : 0;
         const std::string kind = kind_of(footprint);
         layers[{level, falloffs.try_emplace(kind, footprint.earthworks.falloff).first->second, kind}]

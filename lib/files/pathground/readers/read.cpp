@@ -32,10 +32,12 @@ RoadFile load_road_file(const Path& path) {
     return {path, {}, within(path.string(), [&] { return std::make_shared<Json>(parse_road_text(text)); })};
 }
 
-std::vector<FeatureFile> layers_of(RoadFile& file, const Frame& frame, const RoadOptions& options) {
+std::vector<FeatureFile> layers_of(RoadFile& file, const Frame& frame, const Settings& settings,
+                                   const RoadOptions& options) {
     if (is_ogr_format(file.path)) return read_ogr_roads(file.path, options.layers);
     std::vector<FeatureFile> layers;
-    layers.push_back(file.json ? features_in(*file.json, options) : read_osm(file.path, frame, options));
+    layers.push_back(file.json ? features_in(*file.json, options)
+                               : read_osm(file.path, frame, settings, options));
     file.json.reset();
     return layers;
 }
@@ -43,7 +45,7 @@ std::vector<FeatureFile> layers_of(RoadFile& file, const Frame& frame, const Roa
 /// Adds a file's roads to `network`, and the names of its fields to `fields`.
 void read_features(RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
                    Network& network, std::set<std::string>& fields) {
-    std::vector<FeatureFile> layers = layers_of(file, frame, options);
+    std::vector<FeatureFile> layers = layers_of(file, frame, settings, options);
     const auto parts = [&] { return network.roads.size() + network.junctions.size() + network.areas.size(); };
     const size_t parts_before = parts();
     std::set<std::string> road_layers;

@@ -106,8 +106,8 @@ struct KeptWay {
 /// Picks the ways to keep, once the nodes are known.
 class WayPicker {
 public:
-    WayPicker(NodeIndex& nodes, const RoadOptions& options)
-        : nodes_(nodes), tier_field_(folded(options.tier_field)) {}
+    WayPicker(NodeIndex& nodes, const Settings& settings, const RoadOptions& options)
+        : nodes_(nodes), settings_(settings), tier_field_(folded(options.tier_field)) {}
 
     std::map<int64_t, KeptWay> kept;
     size_t seen = 0;
@@ -143,11 +143,13 @@ private:
         return std::any_of(way.tags.begin(), way.tags.end(), [&](const auto& tag) {
             const std::string key = folded(tag.first);
             return key == "highway" || key == "railway" || key == "tier" || key == "pad" ||
-                   key == "protect" || key == tier_field_;
+                   key == "protect" || key == tier_field_ ||
+                   settings_.classes.contains(key + "=" + folded(tag.second));
         });
     }
 
     NodeIndex& nodes_;
+    const Settings& settings_;
     std::string tier_field_;
     size_t far_ways_ = 0;
     uint64_t points_ = 0;
@@ -189,11 +191,12 @@ Feature finished(KeptWay way, const NodeIndex& nodes) {
 
 bool is_osm_format(const Path& path) { return extension_of(path) == ".osm" || extension_of(path) == ".pbf"; }
 
-FeatureFile read_osm(const Path& path, const Frame& frame, const RoadOptions& options) {
+FeatureFile read_osm(const Path& path, const Frame& frame, const Settings& settings,
+                     const RoadOptions& options) {
     FeatureFile file{.crs = "EPSG:4326"};
     const Surroundings surroundings(frame, options.crs.empty() ? file.crs : options.crs);
     NodeIndex nodes;
-    auto picker = std::make_unique<WayPicker>(nodes, options);
+    auto picker = std::make_unique<WayPicker>(nodes, settings, options);
 
     // Most files have all of their nodes first, and are read once. Overpass may write the ways first.
     bool has_node = false, has_way = false, is_in_order = true;
@@ -211,7 +214,7 @@ FeatureFile read_osm(const Path& path, const Frame& frame, const RoadOptions& op
         fail("it holds no {}; if it is cut short, download it again, with complete ways",
              has_way ? "nodes" : "ways");
     if (!is_in_order) {
-        picker = std::make_unique<WayPicker>(nodes, options);
+        picker = std::make_unique<WayPicker>(nodes, settings, options);
         scan_osm(path, {}, [&](const OsmWay& way) { picker->offer(way); });
     }
 

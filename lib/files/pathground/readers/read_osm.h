@@ -11,6 +11,7 @@ bool is_osm_format(const Path& path);
 
 /// The ways that may be roads, pads or protected ground and may reach the map, in whatever order the file has
 /// them. The rest of a region costs a few bits a node.
-FeatureFile read_osm(const Path& path, const Frame& frame, const RoadOptions& options);
+FeatureFile read_osm(const Path& path, const Frame& frame, const Settings& settings,
+                     const RoadOptions& options);
 
 }  // namespace pathground
