@@ -40,10 +40,11 @@ TEST_CASE("a frozen design bakes again to the same surface, with no settings", "
                                               << nearest);
             }
         const Raster first = read_raster(before), second = read_raster(after);
-        double furthest = 0;
+        // Where a bridge meets the ground, a millimetre can decide which corner of a cell is lowered.
+        size_t moved = 0;
         for (size_t i = 0; i < first.samples.values.size(); ++i)
-            furthest = std::max(furthest, std::abs(first.samples.values[i] - second.samples.values[i]));
-        CHECK(furthest < 0.1);
+            moved += std::abs(first.samples.values[i] - second.samples.values[i]) > 0.02 ? 1 : 0;
+        CHECK(moved < 5);
     }
 }
 

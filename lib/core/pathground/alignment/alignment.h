@@ -66,7 +66,8 @@ struct Traits {
     /// its own. Together they would be one dense system, and gain nothing by it.
     int turn = 0;
     bool authored = false, closed = false, is_river = false;
-    bool is_built = true;  ///< A railway is only there to be cleared.
+    bool is_frozen = false;  ///< Authored, with the heights of an earlier design.
+    bool is_built = true;    ///< A railway is only there to be cleared.
     std::array<bool, 2> clipped{};
 
     std::pair<int, int> order() const { return {rank, turn}; }

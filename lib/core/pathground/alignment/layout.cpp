@@ -29,7 +29,7 @@ std::vector<Node> gather_nodes(const std::vector<Alignment>& alignments, size_t 
 /// Where only their layers say that two roads pass, the upper becomes a bridge there, or the lower a tunnel.
 /// Any road bridges a river.
 std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
-                                          const std::vector<Overlap>& overlaps) {
+                                          const std::vector<Overlap>& overlaps, const Grid& grid) {
     struct Span {
         size_t alignment;
         StationRange stations;
@@ -47,7 +47,10 @@ std::vector<Alignment> with_implied_spans(std::vector<Alignment> alignments,
         const bool is_own = (overlap.relation == Relation::over) == is_bridge;
         const Station& passed = is_bridge ? under : over;
         if (alignments[id].authored && !passed.tier().river) continue;
-        const double margin = is_own ? passed.tier().earthworks.shoulder + 1 : passed.reach() + 1;
+        // The cells that a river lowers must not also carry the approach.
+        const double verge =
+            std::max(passed.tier().earthworks.shoulder, passed.tier().river ? 1.5 * length(grid.cell) : 0);
+        const double margin = verge + 1 + (is_own ? 0 : passed.half_width);
         spans.push_back({id,
                          widened(alignments[id], is_own ? own_range(overlap) : other_range(overlap), margin),
                          is_bridge ? Role::bridge : Role::tunnel});
@@ -166,7 +169,7 @@ Layout lay_out(Graph graph, std::vector<Platform> platforms, const Grid& grid) {
     Layout layout;
     layout.overlaps = find_overlaps(alignments, gather_nodes(alignments, graph.nodes));
     layout.alignments =
-        with_turns(with_implied_spans(std::move(alignments), layout.overlaps), layout.overlaps);
+        with_turns(with_implied_spans(std::move(alignments), layout.overlaps, grid), layout.overlaps);
     layout.nodes = gather_nodes(layout.alignments, graph.nodes);
     layout.landings = find_landings(layout.alignments, platforms);
     layout.platforms = std::move(platforms);

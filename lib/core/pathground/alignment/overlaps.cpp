@@ -186,8 +186,8 @@ std::vector<Overlap> find_overlaps(const std::vector<Alignment>& alignments, con
                 sort_out(alignments, nodes, stretch, sorted);
         std::erase_if(sorted, [&](const Overlap& overlap) {
             const Alignment &own = alignments[id], &other = alignments[overlap.other];
-            return overlap.relation == Relation::weld && own.authored && other.authored &&
-                   !heights_meet(own, other, overlap);
+            return overlap.relation == Relation::weld && own.authored && other.authored && !own.is_frozen &&
+                   !other.is_frozen && !heights_meet(own, other, overlap);
         });
         return sorted;
     }));

@@ -29,8 +29,8 @@ bool can_join(const Graph& graph, size_t a, size_t b) {
     const Link &first = graph.links[a / 2], &second = graph.links[b / 2];
     const LinePoint p = point_from(graph, a, 0), q = turned_round(point_from(graph, b, 0));
     const auto kind = [](const Link& link) {
-        return std::tuple(link.authored, link.road->tier.priority, link.road->has_sections,
-                          runs_straight(link.road->tier));
+        return std::tuple(link.authored, link.road->is_frozen, link.road->tier.priority,
+                          link.road->has_sections, runs_straight(link.road->tier));
     };
     const auto differ = [](double x, double y, double tolerance) { return std::abs(x - y) > tolerance; };
     // What was authored is never bent to make it join.
@@ -126,6 +126,7 @@ Route build_route(const Graph& graph, const std::vector<std::vector<size_t>>& ar
     const Link& opening = graph.links[chain[0] / 2];
     route.closed = closed;
     route.authored = opening.authored;
+    route.is_frozen = opening.authored && opening.road->is_frozen;
     route.is_river = opening.is_river();
     route.rank = opening.authored || route.is_river || !opening.road->is_built ? fixed_rank
                                                                                : rank_of(opening.road->tier);

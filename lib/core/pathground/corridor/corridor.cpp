@@ -192,7 +192,14 @@ std::vector<Centerline> centerlines_of(const Alignment& alignment, const Profile
             return std::tuple(station.road, station.role, station.reversed);
         };
         while (last + 1 < sections.size() && kind(station_of(last)) == kind(start)) ++last;
-        Centerline line{start.road->id, start.road->tier_name, start.role, {}, {}, {}, start.layer};
+        Centerline line{start.road->id,
+                        start.road->tier_name,
+                        start.role,
+                        {},
+                        {},
+                        {},
+                        start.layer,
+                        !alignment.authored || alignment.is_frozen};
         if (start.road->tiers.empty()) line.settings = {start.tier()};
         for (size_t k = 0; k <= last - first; ++k) {
             const size_t i = start.reversed ? last - k : first + k;

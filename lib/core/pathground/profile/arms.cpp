@@ -57,7 +57,7 @@ std::map<size_t, std::vector<Host>> hosts_by_arm(const Layout& layout, const Sur
     std::map<size_t, std::vector<Host>> hosts;
     const auto may_bend = [&](size_t id) {
         const Alignment& road = layout.alignments[id];
-        return road.authored && !road.is_river && !road.stations[0].road->has_sections &&
+        return road.authored && !road.is_frozen && !road.is_river && !road.stations[0].road->has_sections &&
                !survey.sections[id].empty();
     };
     for (const Landing& landing : layout.landings)

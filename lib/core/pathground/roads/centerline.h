@@ -12,6 +12,7 @@ struct Centerline {
     std::vector<Vec3> points;
     std::vector<double> widths, banks;
     int layer = 0;
+    bool is_designed = false;    ///< Its heights were solved, and not given.
     std::vector<Tier> settings;  ///< One, or one for each point.
     std::vector<Vec3> sections;  ///< Left and right at each point, if the road was given so.
 };

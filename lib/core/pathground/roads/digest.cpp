@@ -49,6 +49,7 @@ uint64_t content_hash(const Road& road) {
     if (road.traffic != Traffic::both_ways) numbers.add({static_cast<double>(road.traffic)});
     for (const RoadPoint& p : road.points)
         numbers.add({p.at.x, p.at.y, p.height, p.width, p.bank, p.wing.x, p.wing.y, p.wing.z});
+    if (road.is_frozen) numbers.add({infinity});
     const auto has_height = [](const RoadPoint& p) { return known(p.height); };
     if (std::any_of(road.points.begin(), road.points.end(), has_height))
         for (size_t i = 0; i < road.points.size(); ++i)

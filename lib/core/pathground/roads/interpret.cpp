@@ -47,7 +47,8 @@ Road road_without_points(const Attributes& a, const Part& part) {
     Road road{part};
     road.has_sections = feature.shape == Shape::sections;
     road.is_incomplete = feature.is_incomplete;
-    road.is_hand_drawn = a.file.is_plain;
+    road.is_frozen = a.file.is_plain && a.flag("frozen");
+    road.is_hand_drawn = a.file.is_plain && !road.is_frozen;
     for (const char* key : {"width", "bank"})
         if (road.has_sections && a.file.is_plain && feature.property(key) != nullptr &&
             as_number(*feature.property(key)) != 0)

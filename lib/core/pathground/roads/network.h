@@ -41,7 +41,10 @@ struct Road : Part {
     Role role = Role::ground;
     std::optional<int> layer;  ///< Unless it is set, 1 on a bridge and -1 in a tunnel.
     Traffic traffic = Traffic::both_ways;
-    bool is_built = true;        ///< False for one of a network's `railways`.
+    bool is_built = true;  ///< False for one of a network's `railways`.
+    /// Its heights come from a design, so it already lies on the roads that it meets, and is not twisted
+    /// again.
+    bool is_frozen = false;
     bool is_hand_drawn = false;  ///< An end that just misses another road is then worth a warning.
 
     // Each of these is empty, or has an entry for each point.

@@ -287,7 +287,7 @@ std::vector<std::string> with_tier_keys(std::vector<std::string> keys) {
 
 std::vector<std::string> road_keys() {
     return with_tier_keys({"id", "name", "tier", "points", "sections", "spline", "bank", "drape", "bridge",
-                           "tunnel", "layer", "highway", "lanes", "oneway", "surface"});
+                           "tunnel", "layer", "highway", "lanes", "oneway", "surface", "frozen"});
 }
 
 std::vector<std::string> junction_keys() {

@@ -71,12 +71,13 @@ bool is_arm(const Pieces& pieces, const Piece& piece) {
     return !alignment.closed && (at_start || at_end);
 }
 
-/// Sections never are, and another authored road only where it was laid onto what it meets.
+/// Sections never are, and another authored road only if it is frozen, or where it was laid onto what it
+/// meets.
 bool may_be_cut(const Pieces& pieces, const Piece& piece) {
     const Alignment& alignment = pieces.layout.alignments[piece.alignment];
     if (alignment.stations[0].road->has_sections) return false;
     const std::vector<StationRange>& laid = pieces.corridors[piece.alignment].laid;
-    return !alignment.authored || alignment.is_river ||
+    return !alignment.authored || alignment.is_frozen || alignment.is_river ||
            std::any_of(laid.begin(), laid.end(), [&](StationRange range) {
                return range.first <= pieces.station_of(piece, piece.last) &&
                       pieces.station_of(piece, piece.first) <= range.last;
@@ -89,7 +90,8 @@ void give_standings(Pieces& pieces) {
         Piece& piece = pieces.all[id];
         const Alignment& alignment = pieces.layout.alignments[piece.alignment];
         if (!piece.is_shared || !may_be_cut(pieces, piece)) continue;
-        const auto rank = static_cast<uint64_t>(alignment.rank - fixed_rank);
+        const auto rank = static_cast<uint64_t>(
+            (alignment.is_frozen ? rank_of(alignment.stations[0].tier()) : alignment.rank) - fixed_rank);
         piece.standing = (2 * rank + (is_arm(pieces, piece) ? 2 : 1)) << 32U | id;
     }
 }

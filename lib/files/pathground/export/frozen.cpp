@@ -52,6 +52,7 @@ Entry road_entry(const Centerline& line, const Frame& frame) {
     Entry entry = part_entry(line.id, line.tier, line.settings);
     if (line.role != Role::ground) entry[line.role == Role::bridge ? "bridge" : "tunnel"] = true;
     entry["layer"] = line.layer;
+    if (line.is_designed) entry["frozen"] = true;
     const size_t left = frame.mirrored() ? 1 : 0;
     for (size_t i = 0; i < line.sections.size(); i += 2)
         entry["sections"].push_back(
