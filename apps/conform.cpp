@@ -107,7 +107,13 @@ Action define_conform(CLI::App& command) {
           add_path(command, "--masks", request.extras.masks,
                    "Road, shoulder, cut and fill coverage, as .tif or .png"),
           add_path(command, "--colormap", request.extras.colormap,
-                   "Colour by height, with the roads, as .png or .tif")})
+                   "Colour by height, with the roads, as .png or .tif"),
+          add_path(command, "--holes", request.extras.holes,
+                   "Where to cut the ground away for tunnels, as .png or .tif"),
+          add_path(command, "--edges", request.extras.edges,
+                   "The outer edges and the drop beside them, as .geojson or .json"),
+          add_path(command, "--distance", request.extras.distance,
+                   "Metres to the nearest road, as .png or .tif")})
         option->group("More outputs");
     flags->roads.add_to(command);
     add_map_flags(command, request.open, true);

@@ -149,14 +149,24 @@ void add_map_flags(CLI::App& command, OpenOptions& options, bool reads_base) {
     });
 }
 
+CLI::Option* add_lod(CLI::App& command, std::optional<int>& lod, const std::string& help) {
+    return add_text(command, "--lod", "N", help, [&](const std::string& text) {
+        const double number = parse_in_range(text, 0, limits::lod);
+        if (number != std::floor(number)) fail("give a whole number");
+        lod = floor_int(number);
+    });
+}
+
 void SettingsFlags::add_to(CLI::App& command) {
     add_path(command, "--config", config, "Settings, as pathground config prints them");
     add_text(command, "--bed", "M", "The least height of a road over the ground (0.05)",
              [&](const std::string& text) { bed = parse_in_range(text, 0, limits::bed); });
+    add_lod(command, lod,
+            "Also keep the ground under all but trails when it is drawn from every 2^N-th sample (0)");
 }
 
 Overrides SettingsFlags::overrides() const {
-    Overrides result{.bed = bed};
+    Overrides result{.bed = bed, .lod = lod};
     if (config.empty()) return result;
     const std::string text = read_text(config);
     result.settings = within(config.string(), [&] { return parse_settings(text); });

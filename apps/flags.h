@@ -33,10 +33,13 @@ void add_run_flags(CLI::App& command, RunFlags& flags);
 /// How to read a heightmap, and --history. With `reads_base`, also --as-base and --as-sculpt.
 void add_map_flags(CLI::App& command, OpenOptions& options, bool reads_base);
 
-/// --config and --bed.
+CLI::Option* add_lod(CLI::App& command, std::optional<int>& lod, const std::string& help);
+
+/// --config, --bed and --lod.
 struct SettingsFlags {
     Path config;
     std::optional<double> bed;
+    std::optional<int> lod;
 
     void add_to(CLI::App& command);
     Overrides overrides() const;

@@ -18,6 +18,8 @@ struct VerifyFlags {
 
 ExitCode run_verify(VerifyFlags& flags) {
     flags.request.progress = progress_bar(flags.run.quiet);
+    constexpr int usual_levels = 4;
+    if (!flags.report.empty()) flags.request.levels_measured = usual_levels;
     const Verification found = verify(flags.request);
     if (!flags.report.empty()) write_report(flags.report, report_text(found), found.inputs, flags.overwrite);
 
@@ -30,8 +32,9 @@ ExitCode run_verify(VerifyFlags& flags) {
     else
         print("no road lies over the ground: ok");
     print_some(found.failures.size(), [&](size_t i) {
-        return fmt::format("failure: {}: clearance {:.4f} m", place(found.failures[i]),
-                           found.failures[i].clearance);
+        return fmt::format("failure: {}: clearance {:.4f} m{}", place(found.failures[i]),
+                           found.failures[i].clearance,
+                           found.failures[i].lod > 0 ? fmt::format(" at lod {}", found.failures[i].lod) : "");
     });
     print_some(found.exempt.size(), [&](size_t i) {
         return fmt::format("exempt: {}: {}", found.exempt[i].exemption, place(found.exempt[i]));
@@ -50,9 +53,11 @@ Action define_verify(CLI::App& command) {
     add_path(command, "SURFACE", request.surface, "An OBJ to measure against (the bake's own surfaces)");
     add_text(command, "--bed", "M", "The clearance to require (the bake's)",
              [&](const std::string& text) { request.bed = parse_in_range(text, 0, limits::bed); });
+    add_lod(command, request.lod, "Check all but trails up to this level (each road's own)");
     add_text(command, "--groups", "PATTERN", "The groups of the OBJ to use",
              [&](const std::string& text) { request.groups = text; });
-    add_path(command, "--report", flags->report, "Every failure and exemption, as JSON");
+    add_path(command, "--report", flags->report,
+             "Every failure and exemption, and the share buried at each level, as JSON");
     add_overwrite(command, flags->overwrite);
     add_run_flags(command, flags->run);
     add_map_flags(command, request.open, false);

@@ -27,7 +27,7 @@ Heights conformed(std::span<const Footprint> footprints, const Grid& grid, const
 
 double clearance(std::span<const Footprint> footprints, const Grid& grid, const Heights& ground) {
     double least = infinity;
-    for (const auto& [key, found] : Gauge(footprints, grid).measure(grid.window(), ground))
+    for (const auto& [key, found] : Gauge(footprints, grid).measure(grid.window(), ground).clearances)
         if (key.second == Exemption::none) least = std::min(least, found.metres);
     return least;
 }

@@ -44,6 +44,7 @@ struct Overrides {
     std::optional<Settings> settings;  ///< In place of all of them.
     std::optional<double> bed;
     std::function<void(RoadOptions&)> road_options;
+    std::optional<int> lod;  ///< For every tier but `trail`.
 };
 
 /// Told how far a long step has come. It is called from one thread at a time.

@@ -60,8 +60,7 @@ std::vector<Platform> make_platforms(const Network& network, const Grid& grid) {
             platform.center = mix(bounds(platform).low, bounds(platform).high, 0.5);
     }
     std::erase_if(platforms, [&](const Platform& platform) {
-        const double margin =
-            reach(styled_as(*platform.part, Role::ground, platform.part->tier.width), grid.cell);
+        const double margin = reach_of(*platform.part, platform.part->tier.width, grid.cell);
         return !bounds(platform).grown(margin).overlaps(grid.box());
     });
     std::sort(platforms.begin(), platforms.end(), [](const Platform& a, const Platform& b) {

@@ -90,11 +90,16 @@ Patch* open_patch(Field& field, const Heights& base, int patch_col, int patch_ro
     return patch;
 }
 
-/// The abutments that an edge lies behind, and could reach past.
+/// The lines that an edge's banks must not pass: abutments, and for a walled road the edge itself.
 std::vector<KernelStop> stops_for(const RimEdge& edge, const Grid& grid) {
     std::vector<KernelStop> stops;
     // Water has no fill anywhere.
     if (edge.footprint->role == Role::water) stops.push_back({0, 0, 1, 1});
+    if (edge.footprint->is_walled) {
+        const Vec2 rate = left_of(unit(plan(edge.to - edge.from))) * (1 / length(grid.cell));
+        for (const float sign : {1.0F, -1.0F})
+            stops.push_back({static_cast<float>(rate.x), static_cast<float>(rate.y), 0, sign});
+    }
     for (const auto& [at, ahead, span] : edge.footprint->abutments) {
         const Vec2 middle = plan(mix(edge.from, edge.to, 0.5));
         if (dot(middle - at, ahead) > 0.1 ||

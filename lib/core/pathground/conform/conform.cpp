@@ -1,7 +1,9 @@
 #include "pathground/conform/conform.h"
 
 #include "pathground/conform/blend.h"
+#include "pathground/conform/distant.h"
 #include "pathground/conform/lower.h"
+#include "pathground/conform/set_back.h"
 
 namespace pathground {
 namespace {
@@ -41,14 +43,19 @@ Conformed conform(const Scene& scene, const Window& window, const Heights& base,
     const Grid& grid = scene.grid();
     const Rounder rounder(storage);
     const double depth = bed + storage.engine_slack;
-    const Box area = grid.box(window.grown(halo));
+    const Box area = grid.box(window.grown(scene.halo()));
     const std::vector<Facet> facets = scene.facets_in(area);
 
     Cover covered = cover(facets, base.window);
     Heights exact = base;
-    hold_and_blend(scene.rim_near(area), grid, depth, covered.marks, exact);
+    const std::vector<RimEdge> rim = scene.rim_near(area);
+    hold_and_blend(rim, grid, depth, covered.marks, exact);
     hold_under(covered, depth, rounder, base, exact);
     lower(facets, grid, depth, rounder.floor(), covered.marks, exact);
+    if (scene.halo() > halo_for(0)) {
+        set_cuts_back(rim, grid, depth, rounder.floor(), covered.marks, exact);
+        lower_for_distance(facets, scene.terrains(), depth, rounder.floor(), covered.marks, exact);
+    }
     Heights stored = round_to_storage(exact, base, covered.marks, rounder);
     const double usual_gap = depth + floating_gap + rounder.step(0);
     Measures measures = measure(facets, grid, window, covered, base, stored, usual_gap);
@@ -62,7 +69,7 @@ Conformed conform_in_tiles(const Scene& scene, const Window& window, const Heigh
     Conformed whole{base, base, {}};
     for (size_t i = 0; i < tiles.count(); ++i) {
         if (scene.fingerprint(tiles[i]) == 0) continue;
-        Heights part_base(padded(scene.grid(), tiles[i]));
+        Heights part_base(scene.padded(tiles[i]));
         paste(base, part_base);
         const Conformed part = conform(scene, tiles[i], part_base, bed, storage);
         paste(part.stored, whole.stored, tiles[i]);

@@ -26,9 +26,10 @@ Cover cover(std::span<const Facet> facets, const Window& window) {
     Cover result{Marks(window), Heights(window, infinity)};
     for (const Facet& facet : facets) {
         const Role role = facet.footprint->role;
-        const uint8_t bits = role == Role::protect  ? mark::locked
-                             : role == Role::ground ? mark::hidden | mark::tight | mark::held
-                                                    : mark::hidden | mark::tight;
+        const uint8_t bits = role == Role::protect ? mark::locked
+                             : role == Role::ground || role == Role::ditch
+                                 ? mark::hidden | mark::tight | mark::held
+                                 : mark::hidden | mark::tight;
         each_texel(facet, window, [&](int col, int row, double height) {
             result.marks(col, row) |= bits;
             if (role != Role::protect) result.surface(col, row) = std::min(result.surface(col, row), height);

@@ -6,8 +6,6 @@
 namespace pathground {
 namespace {
 
-using Sinks = std::array<double, 3>;
-
 /// Corners hidden under the surface sink first: by at most twice the shortfall, and no further than cures
 /// it. The corners that show beside the road take the rest.
 Sinks share_out(const Contact& contact, const Marks& marks, double shortfall) {
@@ -22,8 +20,8 @@ Sinks share_out(const Contact& contact, const Marks& marks, double shortfall) {
     return sinks;
 }
 
-/// What a corner cannot sink passes to the others. It stops at the storage's floor, and at `deepest` under
-/// both itself and the surface: the shortfall is then a far higher corner's doing, and would only dig a pit.
+}  // namespace
+
 void spill_over(const Contact& contact, const Heights& heights, double floor, double surface, double deepest,
                 Sinks& sinks) {
     const auto room = [&](size_t i) {
@@ -42,8 +40,6 @@ void spill_over(const Contact& contact, const Heights& heights, double floor, do
             if (sinks[i] < room(i)) sinks[i] += lost / free_weight;
     }
 }
-
-}  // namespace
 
 void lower(std::span<const Facet> facets, const Grid& grid, double bed, double floor, Marks& marks,
            Heights& heights) {

@@ -1,9 +1,18 @@
 #pragma once
 
+#include "pathground/conform/contacts.h"
 #include "pathground/conform/marks.h"
 #include "pathground/conform/scene.h"
 
 namespace pathground {
+
+/// How far each corner of a contact is lowered.
+using Sinks = std::array<double, 3>;
+
+/// What a corner cannot sink passes to the others. It stops at the storage's floor, and at `deepest` under
+/// both itself and the surface: the shortfall is then a far higher corner's doing, and would only dig a pit.
+void spill_over(const Contact& contact, const Heights& heights, double floor, double surface, double deepest,
+                Sinks& sinks);
 
 /// Lowers the corners of every ground triangle, under either diagonal, that stands less than `bed` below a
 /// facet's sides or vertices, and marks the texels that the promise rests on as tight. Each texel takes the

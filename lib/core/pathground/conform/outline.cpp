@@ -27,6 +27,9 @@ std::vector<Sides> classify_sides(const Footprint& footprint) {
     }
     std::vector<Side> seams;
     for (const Side& seam : footprint.seams) seams.push_back(undirected(seam));
+    // As far as the ground goes, a side with no bank is no outline.
+    for (const auto& [ends, kind] : footprint.marked_sides)
+        if (kind != MarkedSide::Kind::end) seams.push_back(undirected(ends));
     std::sort(seams.begin(), seams.end());
 
     std::vector<Sides> sides(footprint.triangles.size());
@@ -135,10 +138,6 @@ Outline trace_outline(const Footprint& footprint, const Grid& grid) {
     if (has_banks(footprint.role) || footprint.role == Role::protect)
         result.rim = merged_rim(footprint, on_outline(footprint, result.sides), grid);
     return result;
-}
-
-std::vector<Side> outline_sides(const Footprint& footprint) {
-    return on_outline(footprint, classify_sides(footprint));
 }
 
 double rim_piece_length(const Earthworks& works, const Grid& grid) {

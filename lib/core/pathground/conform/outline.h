@@ -35,9 +35,6 @@ struct Outline {
 
 Outline trace_outline(const Footprint& footprint, const Grid& grid);
 
-/// Every side on the outline, with the surface on its left, in no useful order.
-std::vector<std::array<uint32_t, 2>> outline_sides(const Footprint& footprint);
-
 /// The length of the pieces that the blend cuts a rim into. Shorter ones cost time and look the same.
 double rim_piece_length(const Earthworks& works, const Grid& grid);
 

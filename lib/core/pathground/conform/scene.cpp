@@ -22,9 +22,9 @@ uint64_t hash_banks(const Footprint& footprint, std::span<const RimSide> rim, co
     for (const RimSide& side : rim)
         hash = hash_of(std::array{slopes_at(footprint, side[0]), slopes_at(footprint, side[1])},
                        hash_of(side.runs_on, hash));
-    for (const auto& [at, ahead, span] : footprint.abutments)
-        if (reached.grown(footprint.width).contains(at))
-            hash = hash_of(std::array{at, ahead, Vec2{static_cast<double>(span), footprint.width}}, hash);
+    for (const Abutment& abutment : footprint.abutments)
+        if (reached.grown(footprint.width).contains(abutment.at))
+            hash = hash_of_abutment(abutment, hash_of(std::array{footprint.width}, hash));
     return hash;
 }
 
@@ -46,10 +46,16 @@ void add_pieces(const RimEdge& edge, BankSlopes end_slopes, double piece_length,
 
 }  // namespace
 
-Scene::Scene(std::span<const Footprint> footprints, const Grid& grid) : Scene(addresses(footprints), grid) {}
+Scene::Scene(std::span<const Footprint> footprints, const Grid& grid, std::vector<Window> terrains)
+    : Scene(addresses(footprints), grid, std::move(terrains)) {}
 
-Scene::Scene(std::vector<const Footprint*> footprints, const Grid& grid)
-    : grid_(grid), footprints_(std::move(footprints)), outlines_(footprints_.size()) {
+Scene::Scene(std::vector<const Footprint*> footprints, const Grid& grid, std::vector<Window> terrains)
+    : grid_(grid),
+      terrains_(std::move(terrains)),
+      footprints_(std::move(footprints)),
+      outlines_(footprints_.size()) {
+    if (terrains_.empty()) terrains_.push_back(grid.window());
+    for (const Footprint* footprint : footprints_) halo_ = std::max(halo_, halo_for(footprint->lod));
     const auto found = parallel_map(footprints_.size(), [&](size_t id) {
         if (footprints_[id]->role == Role::tunnel) return std::vector<std::pair<Run, Box>>{};
         outlines_[id] = trace_outline(*footprints_[id], grid_);
@@ -70,7 +76,8 @@ std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
     const uint64_t style =
         hash_of(std::array{footprint.earthworks},
                 hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role),
-                                   is_path(footprint) ? 1.0 : 0.0}));
+                                   is_path(footprint) ? 1.0 : 0.0, footprint.is_walled ? 1.0 : 0.0,
+                                   1.0 * footprint.lod}));
     std::vector<std::pair<Run, Box>> runs;
     std::vector<Vec3> points;
     const Lattice lattice(grid_);
@@ -139,14 +146,15 @@ std::vector<RimEdge> Scene::rim_near(const Box& area) const {
 
 uint64_t Scene::fingerprint(const Window& window) const {
     uint64_t sum = 0;
-    index_.each(grid_.box(window.grown(halo)), [&](uint32_t id) { sum += runs_[id].hash; });
+    index_.each(grid_.box(window.grown(halo_)), [&](uint32_t id) { sum += runs_[id].hash; });
     return sum;
 }
 
 std::vector<Window> Scene::needs(const Window& window) const {
     // Holding and blending look at a texel's own height. Only lowering, under a triangle, looks beside it.
+    const Window padded = window.grown(halo_);
+    if (halo_ > halo_for(0)) return {padded};
     std::vector<Window> needed{window};
-    const Window padded = window.grown(halo);
     index_.each(grid_.box(padded), [&](uint32_t id) {
         const Window part = overlap(padded, grid_.around(index_[id]).grown(1));
         if (!runs_[id].is_rim && overlap(part, window) != part) needed.push_back(part);

@@ -22,13 +22,25 @@ struct RimEdge {
     BankSlopes slopes;
 };
 
+/// Texels over which lowering for a `lod` is spread, round each sample that is drawn.
+inline int lod_spread(int lod) { return (3 << lod) / 2; }
+
+/// Texels of base height that conforming needs around a window: one ring to lower the window's own border,
+/// and one more to measure the cells along it. With a `lod`, also a spread and a coarse cell.
+inline int halo_for(int lod) { return 2 + (lod > 0 ? lod_spread(lod) + (1 << lod) : 0); }
+
 /// Footprints, binned so that the part near any window is found at once. The footprints must outlive it.
 class Scene {
 public:
-    Scene(std::vector<const Footprint*> footprints, const Grid& grid);
-    Scene(std::span<const Footprint> footprints, const Grid& grid);
+    /// Coarse samples are counted from the first of each of the `terrains`. With none, the grid is one.
+    Scene(std::vector<const Footprint*> footprints, const Grid& grid, std::vector<Window> terrains = {});
+    Scene(std::span<const Footprint> footprints, const Grid& grid, std::vector<Window> terrains = {});
 
     const Grid& grid() const { return grid_; }
+    const std::vector<Window>& terrains() const { return terrains_; }
+    int halo() const { return halo_; }
+    /// The window that conforming another takes base heights for.
+    Window padded(const Window& window) const { return overlap(grid_.window(), window.grown(halo_)); }
 
     /// The facets that may overlap `area`, and the rim that can reach it. Their order depends on the geometry
     /// alone.
@@ -54,14 +66,12 @@ private:
     std::vector<Run> runs_near(const Box& area, bool is_rim) const;
 
     Grid grid_;
+    std::vector<Window> terrains_;
+    int halo_ = halo_for(0);
     std::vector<const Footprint*> footprints_;
     std::vector<Outline> outlines_;
     std::vector<Run> runs_;
     BoxIndex index_;  // Of each run's reach.
 };
-
-/// Texels of base height that conforming needs around a window: one ring to lower the window's own
-/// border, and one more to measure the cells along it.
-inline constexpr int halo = 2;
 
 }  // namespace pathground

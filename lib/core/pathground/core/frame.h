@@ -42,6 +42,11 @@ struct Frame {
 
 inline bool is_y_up(Axes axes) { return axes == Axes::unity || axes == Axes::godot; }
 
+/// Whether a face that is anticlockwise in plan's axes is clockwise in the user's.
+inline bool turns_faces_over(const Frame& frame) {
+    return (frame.texel_to_map.determinant() < 0) != is_y_up(frame.axes);
+}
+
 /// User units in one map unit: Unreal counts centimetres.
 inline double user_units(Axes axes) { return axes == Axes::unreal ? 100 : 1; }
 

@@ -97,6 +97,41 @@ struct Grid {
     }
 };
 
+/// Some of a terrain's samples, evenly spaced, as an engine draws them from afar.
+struct CoarseGrid {
+    int col = 0, row = 0;  ///< The texel of its first sample.
+    int cols = 0, rows = 0;
+    int col_step = 1, row_step = 1;
+
+    /// A fractional column and row of the ground, as one of these samples.
+    Vec2 sample(Vec2 texel) const { return {(texel.x - col) / col_step, (texel.y - row) / row_step}; }
+    int col_of(int sample_col) const { return col + sample_col * col_step; }
+    int row_of(int sample_row) const { return row + sample_row * row_step; }
+    /// Its samples that lie in a window of the ground.
+    Window within(const Window& texels) const {
+        const Vec2 low = sample({1.0 * texels.col, 1.0 * texels.row}),
+                   high = sample({texels.end_col() - 1.0, texels.end_row() - 1.0});
+        return overlap({0, 0, cols, rows},
+                       {ceil_int(low.x), ceil_int(low.y), floor_int(high.x) - ceil_int(low.x) + 1,
+                        floor_int(high.y) - ceil_int(low.y) + 1});
+    }
+};
+
+/// A terrain drawn from every 2^level-th sample. Where that leaves cells over, a narrower last column or row
+/// reaches its border, as a grid of its own.
+inline std::vector<CoarseGrid> coarse_grids(const Window& terrain, int level) {
+    const auto runs = [stride = 1 << level](int first, int count) {
+        const int whole = (count - 1) / stride, rest = (count - 1) % stride;
+        return std::array{std::array{first, whole + 1, stride},
+                          std::array{first + whole * stride, rest > 0 ? 2 : 0, rest}};
+    };
+    std::vector<CoarseGrid> grids;
+    for (const auto& [row, rows, row_step] : runs(terrain.row, terrain.height))
+        for (const auto& [col, cols, col_step] : runs(terrain.col, terrain.width))
+            if (cols > 1 && rows > 1) grids.push_back({col, row, cols, rows, col_step, row_step});
+    return grids;
+}
+
 /// A value for each texel of a window, row by row.
 template <class T>
 struct Tile {
@@ -116,6 +151,16 @@ void paste(const Tile<T>& from, Tile<T>& to, std::optional<Window> only = std::n
     if (part.empty()) return;
     for (int row = part.row; row < part.end_row(); ++row)
         std::copy_n(&from(part.col, row), part.width, &to(part.col, row));
+}
+
+/// The values that a coarse grid has in a tile, by its own columns and rows.
+template <class T>
+Tile<T> subsampled(const Tile<T>& tile, const CoarseGrid& coarse) {
+    Tile<T> samples(coarse.within(tile.window));
+    for (int row = samples.window.row; row < samples.window.end_row(); ++row)
+        for (int col = samples.window.col; col < samples.window.end_col(); ++col)
+            samples(col, row) = tile(coarse.col_of(col), coarse.row_of(row));
+    return samples;
 }
 
 /// Metres, `unknown` where there is no data.

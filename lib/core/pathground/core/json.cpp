@@ -112,6 +112,14 @@ const Json* member(const Json& object, std::string_view key) {
     return found;
 }
 
+void require_known_keys(const Json& object, const std::vector<std::string>& keys) {
+    for (const auto& entry : object.items()) {
+        const std::string key = folded(entry.key());
+        if (key != "$schema" && std::find(keys.begin(), keys.end(), key) == keys.end())
+            fail("there is no key {}; {}", in_quotes(entry.key()), suggestion(key, keys));
+    }
+}
+
 std::optional<double> as_number(const Json& value) {
     if (value.is_number()) return value.get<double>();
     return value.is_string() ? parse_number(value.get_ref<const std::string&>()) : std::nullopt;

@@ -21,6 +21,9 @@ void require_no_repeated_keys(std::string_view text);
 /// The member whose folded name is `key`, unless it is missing, null or blank.
 const Json* member(const Json& object, std::string_view key);
 
+/// Fails unless every key of `object` is among `keys`.
+void require_known_keys(const Json& object, const std::vector<std::string>& keys);
+
 std::optional<double> as_number(const Json& value);
 std::optional<bool> as_flag(const Json& value);
 /// Text as it is, and any other value as JSON.

@@ -23,6 +23,9 @@ inline constexpr double narrowest_in_centimetres = 0.2;
 inline constexpr double bank = 80;
 inline constexpr double priority = 1000;
 inline constexpr double bed = 100;
+inline constexpr int lod = 6;
+/// Strips in one verge.
+inline constexpr uint64_t strips = 32;
 /// Metres between an authored road and the ground, outside bridges and tunnels.
 inline constexpr double height_over_ground = 100;
 inline constexpr int map_side = 262'144;

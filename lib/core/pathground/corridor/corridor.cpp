@@ -11,13 +11,40 @@ constexpr double longest_segment = 40;
 
 using Sections = std::vector<Section>;
 
-Section section_at(const Alignment& alignment, const Profile& profile, size_t i) {
+/// For each station, the fall from its centre to each edge, per metre. It gives way to the bank, and to a
+/// junction, whose roads must lie on one surface.
+std::vector<double> crowns_of(const Alignment& alignment, const Profile& profile,
+                              std::span<const StationRange> shared) {
+    constexpr double easing = 15;  // Metres.
+    const std::vector<Station>& stations = alignment.stations;
+    std::vector<double> crowns(stations.size());
+    if (alignment.is_river || stations[0].road->has_sections ||
+        std::none_of(stations.begin(), stations.end(),
+                     [](const Station& station) { return station.tier().crown > 0; }))
+        return crowns;
+    std::vector<double> clear(stations.size(), easing);
+    for (const StationRange range : shared) std::fill_n(&clear[range.first], range.last - range.first + 1, 0);
+    for (size_t i = 0; i < stations.size(); ++i) crowns[i] = stations[i].tier().crown;
+    sweep_both_ways(stations.size(), [&](size_t from, size_t to) {
+        // Nor does it change at a stroke from one road to the next.
+        constexpr double fastest = 0.004;
+        const double run = std::abs(stations[to].along - stations[from].along);
+        clear[to] = std::min(clear[to], clear[from] + run);
+        crowns[to] = std::min(crowns[to], crowns[from] + fastest * run);
+    });
+    for (size_t i = 0; i < stations.size(); ++i)
+        crowns[i] = std::max(0.0, crowns[i] - std::abs(profile.tilt[i])) * smoothstep(clear[i] / easing);
+    return crowns;
+}
+
+Section section_at(const Alignment& alignment, const Profile& profile, size_t i, double crown) {
     const Station& station = alignment.stations[i];
-    Section section{i, profile.height[i]};
+    Section section{.station = i, .height = profile.height[i], .is_crowned = crown > 0};
     for (const Side side : {left, right}) {
         const double across = cross(station.tangent, station.edge[side] - station.at);
-        section.edge[side] =
-            section.height + std::clamp(across, -station.half_width, station.half_width) * profile.tilt[i];
+        section.edge[side] = section.height +
+                             std::clamp(across, -station.half_width, station.half_width) * profile.tilt[i] -
+                             crown * station.half_width;
     }
     return section;
 }
@@ -90,10 +117,12 @@ void spread_slopes(const Alignment& alignment, const LongSection& ground, Sectio
 }
 
 Sections every_section(const Alignment& alignment, const LongSection& ground, const Profile& profile,
-                       const Site& site) {
+                       std::span<const StationRange> shared, const Site& site) {
+    const std::vector<double> crowns = crowns_of(alignment, profile, shared);
     Sections sections;
     sections.reserve(alignment.stations.size());
-    for (size_t i = 0; i <= alignment.last(); ++i) sections.push_back(section_at(alignment, profile, i));
+    for (size_t i = 0; i <= alignment.last(); ++i)
+        sections.push_back(section_at(alignment, profile, i, crowns[i]));
     for (const Fold& fold : alignment.folds) close_fold(alignment, fold, sections);
     const Rounder rounder(site.storage);
     for (Section& section : sections) {
@@ -110,7 +139,11 @@ Sections every_section(const Alignment& alignment, const LongSection& ground, co
         for (size_t i = fold.first; i <= fold.last; ++i)
             sections[i].edge[fold.side] = sections[fold.first].edge[fold.side];
     spread_slopes(alignment, ground, sections);
-    if (alignment.closed) sections.back().edge = sections.front().edge;
+    if (alignment.closed) {
+        sections.back().edge = sections.front().edge;
+        sections.back().is_crowned = sections.front().is_crowned;
+        if (sections.back().is_crowned) sections.back().height = sections.front().height;
+    }
     return sections;
 }
 
@@ -146,6 +179,9 @@ bool can_skip(const Alignment& alignment, const Sections& sections, size_t first
                 std::abs(sections[i].edge[side] - mix(start.edge[side], end.edge[side], share)) >
                     scale * height_tolerance)
                 return false;
+        if (sections[i].is_crowned &&
+            std::abs(sections[i].height - mix(start.height, end.height, share)) > scale * height_tolerance)
+            return false;
         const BankSlopes slopes = mix_slopes(start.slopes, end.slopes, share);
         if (std::max(sections[i].slopes.cut - slopes.cut, sections[i].slopes.fill - slopes.fill) > 0.1)
             return false;
@@ -163,7 +199,8 @@ std::vector<Corridor> build_corridors(const Layout& layout, const Survey& survey
         const Alignment& alignment = layout.alignments[id];
         Corridor corridor;
         if (profiles[id].empty() || !alignment.is_built) return corridor;
-        const Sections sections = every_section(alignment, survey.sections[id], profiles[id], site);
+        const Sections sections =
+            every_section(alignment, survey.sections[id], profiles[id], layout.shared[id], site);
         landings[id].insert(landings[id].end(), layout.shared[id].begin(), layout.shared[id].end());
         const std::vector<bool> required = required_stations(alignment, landings[id]);
         corridor.sections.push_back(sections[0]);

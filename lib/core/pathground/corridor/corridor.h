@@ -12,6 +12,7 @@ struct Section {
     double height = 0;             ///< At the centre.
     std::array<double, 2> edge{};  ///< By Side.
     BankSlopes slopes;
+    bool is_crowned = false;  ///< Its centre stands over the line between its edges.
 };
 
 /// As few sections as the road's curves and twists allow. There is one at each junction, at each change of

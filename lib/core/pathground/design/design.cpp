@@ -96,19 +96,21 @@ Design design(const Network& network, const Site& site, bool with_centerlines) {
     require_sound_heights(layout, survey, meshes, site);
     const std::vector<Profile> profiles = solve_profiles(layout, survey, site);
     const std::vector<Corridor> corridors = build_corridors(layout, survey, profiles, site);
-    result.footprints = build_surfaces(layout, corridors, survey.levels);
+    result.footprints = build_surfaces(layout, corridors, survey.levels, site);
 
     append(result.footprints, build_riverbeds(layout, corridors, site));
     for (const Mesh* mesh : meshes) result.footprints.push_back(mesh->surface);
     for (const Area& area : network.areas)
         if (area.is_protected) result.footprints.push_back(footprint_of(area));
-    std::erase_if(result.footprints, [](const Footprint& footprint) { return footprint.triangles.empty(); });
+    std::erase_if(result.footprints, [](const Footprint& footprint) {
+        return footprint.triangles.empty() && footprint.uprights.empty();
+    });
     for (size_t id = 0; id < corridors.size() && with_centerlines; ++id)
         append(result.centerlines, centerlines_of(layout.alignments[id], profiles[id], corridors[id]));
     if (with_centerlines) add_platforms(network, layout, survey, result);
     append(result.warnings, missed_limits(layout, survey, profiles, site));
     std::sort(result.warnings.begin(), result.warnings.end());
-    result.roads = meshes.size();
+    for (const Mesh* mesh : meshes) result.roads += mesh->surface.triangles.empty() ? 0 : 1;
     count(layout, survey, corridors, site.grid, result);
     return result;
 }

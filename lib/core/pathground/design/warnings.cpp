@@ -107,7 +107,8 @@ void check_headroom(const Layout& layout, const std::vector<Profile>& profiles, 
     const bool is_upper = upper_answers(over, under);
     const Station &span = is_upper ? over : under, &passed = is_upper ? under : over;
     const double headroom = headroom_between(over, under);
-    const double clear = std::max({0.0, least, -most});  // Authored heights may belie the layers.
+    const double clear =
+        std::max(0.0, std::max(least, -most) - deck_thickness);  // Authored heights may belie the layers.
     if (headroom - clear > 0.02 && site.grid.box().contains(span.at))
         warnings.push_back({"headroom", span.road->id, span.at,
                             fmt::format("it clears {} by {:.1f} m, under its headroom of {:g} m; give it "

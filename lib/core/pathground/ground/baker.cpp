@@ -17,9 +17,12 @@ uint64_t hash_of_storage(const Storage& storage, uint64_t seed) {
 }  // namespace
 
 Baker::Baker(const TiledGround& ground, std::vector<BakeTarget> targets, double bed, int tile)
-    : ground_(ground), targets_(std::move(targets)), bed_(bed), tile_(tile), same_base_(ground.store()) {
-    for (const Terrain& terrain : ground.store().terrains()) terrains_.push_back(terrain.window);
-}
+    : ground_(ground),
+      targets_(std::move(targets)),
+      bed_(bed),
+      tile_(tile),
+      terrains_(ground.store().windows()),
+      same_base_(ground.store()) {}
 
 const BakeTarget* Baker::target_of(size_t terrain) const {
     const auto found = std::partition_point(
@@ -69,7 +72,7 @@ bool Baker::would_repeat(BlockId id, const Scene& scene) const {
     const Window window = ground_.store().window_of(id);
     const uint64_t fingerprint = scene.fingerprint(window);
     return fingerprint == last_entry(id).fingerprint && has_same_base(id) &&
-           (fingerprint == 0 || has_same_base_in(window.grown(halo)));
+           (fingerprint == 0 || has_same_base_in(window.grown(scene.halo())));
 }
 
 bool Baker::can_keep(BlockId id, const Scene& scene) const {
@@ -112,7 +115,7 @@ std::vector<Soundings> Baker::soundings_in(BlockId id) const {
 }
 
 ConformedWindow Baker::conform_window(const Window& window, const Scene& scene) const {
-    Heights base = ground_.heights(padded(scene.grid(), window), Layer::base, scene.needs(window));
+    Heights base = ground_.heights(scene.padded(window), Layer::base, scene.needs(window));
     Conformed conformed = conform_in_tiles(scene, window, base, bed_, ground_.storage(), tile_);
     return {std::move(base), std::move(conformed)};
 }

@@ -1,6 +1,7 @@
 #include "pathground/ground/ground.h"
 
 #include "pathground/core/fail.h"
+#include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/ground/baker.h"
 #include "pathground/ground/base_query.h"
@@ -15,7 +16,14 @@ std::vector<BlockId> all_blocks(const BlockStore& store) {
     return store.blocks_in(store.frame().grid.window());
 }
 
-void add_blocks_reached_by(const Footprint& footprint, const BlockStore& store, std::set<BlockId>& blocks) {
+int halo_of(std::span<const Footprint> footprints) {
+    int lod = 0;
+    for (const Footprint& footprint : footprints) lod = std::max(lod, std::min(footprint.lod, limits::lod));
+    return halo_for(lod);
+}
+
+void add_blocks_reached_by(const Footprint& footprint, const BlockStore& store, int halo,
+                           std::set<BlockId>& blocks) {
     const Grid& grid = store.frame().grid;
     Window covered;
     for (const Triangle& triangle : footprint.triangles) {
@@ -32,7 +40,7 @@ void add_blocks_reached_by(const Footprint& footprint, const BlockStore& store, 
 }
 
 /// The blocks that conforming `blocks` reads.
-std::vector<BlockId> with_neighbours(const BlockStore& store, const std::set<BlockId>& blocks) {
+std::vector<BlockId> with_neighbours(const BlockStore& store, const std::set<BlockId>& blocks, int halo) {
     std::set<BlockId> all;
     for (const BlockId id : blocks)
         for (const BlockId near : store.blocks_in(store.window_of(id).grown(halo))) all.insert(near);
@@ -43,12 +51,13 @@ Scene scene_for(std::span<const BlockId> blocks, std::span<const Footprint> all,
     const Grid& grid = store.frame().grid;
     Window area;
     for (const BlockId id : blocks) area = hull(area, store.window_of(id));
+    area = area.grown(halo_of(all));
     std::vector<const Footprint*> near;
     for (const Footprint& footprint : all)
-        if (bounds(footprint).grown(reach(footprint, grid.cell)).overlaps(grid.box(area.grown(halo))))
+        if (bounds(footprint).grown(reach(footprint, grid.cell)).overlaps(grid.box(area)))
             near.push_back(&footprint);
     parallel_for(near.size(), [&](size_t i) { require_sound(*near[i]); });
-    return {std::move(near), grid};
+    return {std::move(near), grid, store.windows()};
 }
 
 /// A block as it is to be stored.
@@ -113,14 +122,16 @@ public:
         std::vector<Footprint> fresh;
         std::copy_if(all.begin(), all.end(), std::back_inserter(fresh), is_changed);
 
+        const int halo = std::max(halo_of(all), halo_of(held));
         std::set<BlockId> reached;
         for (const std::vector<Footprint>* list : {&fresh, &held})
             for (const Footprint& footprint : *list) {
                 if (!is_changed(footprint)) continue;
                 require_sound(footprint);
-                add_blocks_reached_by(footprint, store, reached);
+                add_blocks_reached_by(footprint, store, halo, reached);
             }
-        const TiledGround ground(store, {.edits = Edits::judge, .scope = with_neighbours(store, reached)});
+        const TiledGround ground(store,
+                                 {.edits = Edits::judge, .scope = with_neighbours(store, reached, halo)});
         if (ground.was_examined()) return conform_all(ground, all);
 
         Tiles tiles =

@@ -105,8 +105,10 @@ std::optional<std::vector<Footprint>> recorded_footprints(const BlockStore& stor
         auto own = within(terrain.name, [&] { return terrain.history->footprints(); });
         if (!own) return std::nullopt;
         for (Footprint& footprint : *own) {
-            for (Vec3& vertex : footprint.vertices)
-                vertex = at_height(from_history(store, id, plan(vertex)), vertex.z);
+            const auto move = [&](Vec3& p) { p = at_height(from_history(store, id, plan(p)), p.z); };
+            std::for_each(footprint.vertices.begin(), footprint.vertices.end(), move);
+            for (auto& face : footprint.uprights) std::for_each(face.begin(), face.end(), move);
+            for (SpinePoint& point : footprint.spine) move(point.at);
             if (seen.insert(content_hash(footprint)).second) all.push_back(std::move(footprint));
         }
     }

@@ -30,6 +30,11 @@ public:
     virtual ~BlockStore() = default;
 
     const Frame& frame() const { return frame_; }
+    std::vector<Window> windows() const {
+        std::vector<Window> all;
+        for (const Terrain& terrain : terrains()) all.push_back(terrain.window);
+        return all;
+    }
     const std::vector<Terrain>& terrains() const { return terrains_; }
     Tiling blocks(size_t terrain) const { return {terrains_[terrain].window, side_, side_}; }
     Window window_of(BlockId id) const { return blocks(id.terrain)[id.block]; }

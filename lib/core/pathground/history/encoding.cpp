@@ -84,10 +84,21 @@ void transfer_footprint(Stream& stream, SomeFootprint& footprint) {
 }
 
 template <class Stream, class SomeFootprint>
-void transfer_banks(Stream& stream, SomeFootprint& footprint) {
+void transfer_details(Stream& stream, SomeFootprint& footprint) {
     stream.list(footprint.bank_slopes, [&](auto& slopes) { stream.values(slopes.cut, slopes.fill); });
     stream.list(footprint.abutments, [&](auto& line) {
         stream.values(line.at.x, line.at.y, line.ahead.x, line.ahead.y, line.span);
+    });
+    stream.list(footprint.marked_sides,
+                [&](auto& side) { stream.values(side.ends[0], side.ends[1], side.kind); });
+    stream.values(footprint.lod, footprint.origin, footprint.headroom);
+    stream.flag(footprint.is_walled);
+    stream.flag(footprint.is_reversed);
+    stream.list(footprint.uv, [&](auto& uv) { stream.values(uv[0], uv[1]); });
+    stream.list(footprint.spine, [&](auto& p) { stream.values(p.at.x, p.at.y, p.at.z, p.half_width); });
+    stream.list(footprint.patch);
+    stream.list(footprint.uprights, [&](auto& face) {
+        for (auto& p : face) stream.values(p.x, p.y, p.z);
     });
 }
 
@@ -126,21 +137,6 @@ Bytes encode_index(const Manifest& manifest, const std::vector<BlockEntry>& bloc
 void decode_index(ByteView bytes, History& history, std::vector<Extent>& imprints) {
     decode(bytes, [&](ByteReader& in) { transfer_index(in, history.manifest, history.blocks, imprints); });
     if (imprints.size() != history.blocks.size()) fail_damaged();
-}
-
-Bytes encode_banks(std::span<const Footprint* const> footprints) {
-    return encoded([&](ByteWriter& out) {
-        for (const Footprint* footprint : footprints) transfer_banks(out, *footprint);
-    });
-}
-
-void decode_banks(ByteView bytes, std::span<Footprint> footprints) {
-    decode(bytes, [&](ByteReader& in) {
-        for (Footprint& footprint : footprints) {
-            transfer_banks(in, footprint);
-            require_sound(footprint);
-        }
-    });
 }
 
 Bytes encode_setup(const Manifest& manifest) {
@@ -192,6 +188,7 @@ Bytes encode_footprints(std::span<const Footprint* const> footprints) {
                 Footprint copy = *footprint;
                 take_differences(copy.triangles);
                 transfer_footprint(out, copy);
+                transfer_details(out, copy);
             });
         });
     });
@@ -200,7 +197,7 @@ Bytes encode_footprints(std::span<const Footprint* const> footprints) {
     return std::move(out.bytes);
 }
 
-std::vector<Footprint> decode_footprints(ByteView bytes) {
+std::vector<Footprint> decode_footprints(ByteView bytes, bool has_details) {
     ByteReader whole{bytes};
     std::vector<Bytes> packed;
     whole.list(packed, [&](Bytes& batch) { whole.list(batch); });
@@ -209,6 +206,7 @@ std::vector<Footprint> decode_footprints(ByteView bytes) {
         decode(packed[i], [&](ByteReader& in) {
             in.list(batch, [&](Footprint& footprint) {
                 transfer_footprint(in, footprint);
+                if (has_details) transfer_details(in, footprint);
                 add_differences(footprint.triangles);
                 require_sound(footprint);
             });

@@ -33,11 +33,8 @@ Bytes encode_cache(const Manifest& manifest, const std::vector<BlockEntry>& bloc
 void decode_cache(ByteView bytes, History& history);
 
 Bytes encode_footprints(std::span<const Footprint* const> footprints);
-std::vector<Footprint> decode_footprints(ByteView bytes);
-
-/// The footprints' bank slopes and abutments.
-Bytes encode_banks(std::span<const Footprint* const> footprints);
-void decode_banks(ByteView bytes, std::span<Footprint> footprints);
+/// Format 1 has no details: only each footprint's triangles and earthworks.
+std::vector<Footprint> decode_footprints(ByteView bytes, bool has_details);
 
 /// Fails as damaged unless the sizes, types and scales are ones that a bake can have.
 void require_sound(const History& history);

@@ -92,10 +92,8 @@ void RestoreFile::read_sections() {
         std::optional<Bytes> bytes = read_checked(extent, hash_of(tag));
         if (!bytes)
             damaged.push_back(tag);
-        else if (tag == "footprints")
+        else if (tag == "surfaces")
             footprints_ = extent;
-        else if (tag == "banks")
-            banks_ = extent;
         else
             sound[tag] = std::move(*bytes);
     }
@@ -125,17 +123,15 @@ std::shared_ptr<const Imprint> RestoreFile::imprint(size_t block) const {
 
 std::optional<std::vector<Footprint>> RestoreFile::footprints() const {
     if (!footprints_) return std::nullopt;
-    std::vector<Footprint> footprints =
-        decode_footprints(source_.read(footprints_->offset, footprints_->size));
-    if (banks_) decode_banks(source_.read(banks_->offset, banks_->size), footprints);
-    return footprints;
+    return decode_footprints(source_.read(footprints_->offset, footprints_->size), format_ > 1);
 }
 
 bool RestoreFile::already_says(const Manifest& wanted) const {
     const auto sections = [](const Manifest& of) {
         return std::array{encode_index(of, {}, {}), encode_setup(of), encode_roads(of), encode_cache(of, {})};
     };
-    return format_ == restore_format && damaged.empty() && sections(manifest) == sections(wanted);
+    return format_ == restore_format && footprints_ && damaged.empty() &&
+           sections(manifest) == sections(wanted);
 }
 
 RestoreWriter::RestoreWriter(std::function<void(ByteView)> append) : append_(std::move(append)) {
@@ -162,8 +158,7 @@ void RestoreWriter::finish(const Manifest& manifest, std::span<const Footprint* 
     const auto add_section = [&](const std::string& tag, const Bytes& bytes, uint64_t times) {
         for (uint64_t i = 0; i < times; ++i) sections.push_back({tag, write(bytes, hash_of(tag))});
     };
-    add_section("footprints", encode_footprints(footprints), 1);
-    add_section("banks", encode_banks(footprints), 1);
+    add_section("surfaces", encode_footprints(footprints), 1);
     add_section("cache", encode_cache(manifest, blocks_), 1);
     add_section("roads", encode_roads(manifest), 1);
     add_section("earlier", encode_earlier_blocks(manifest), copies);

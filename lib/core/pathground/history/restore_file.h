@@ -38,7 +38,7 @@ private:
     ByteSource source_;
     uint32_t format_ = 0;
     std::vector<Extent> imprints_;
-    std::optional<Extent> footprints_, banks_;
+    std::optional<Extent> footprints_;
 };
 
 class RestoreWriter {

@@ -18,8 +18,7 @@ std::vector<bool> in_focus(const Layout& layout, const Site& site) {
         groups.join(landing.alignment, alignments + landing.platform);
 
     const auto offer = [&](size_t id, const Box& box, const Part& part, double width) {
-        if (box.grown(width + reach(styled_as(part, Role::ground, width), site.grid.cell))
-                .overlaps(*site.focus))
+        if (box.grown(width + reach_of(part, width, site.grid.cell)).overlaps(*site.focus))
             needed[groups.of(id)] = true;
     };
     for (size_t id = 0; id < alignments; ++id)

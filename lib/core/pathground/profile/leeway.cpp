@@ -25,7 +25,8 @@ void ask_for_headroom(const Layout& layout, const Survey& survey, const Overlap&
     const auto guide = [&](Passage p) { return survey.sections[p.alignment].guide[p.station]; };
     for (const Touch touch : overpass.touches) {
         const auto [upper, lower] = upper_and_lower(overpass, touch);
-        const double missing = guide(lower) + headroom_between(station(upper), station(lower)) - guide(upper);
+        const double missing =
+            guide(lower) + headroom_between(station(upper), station(lower)) + deck_thickness - guide(upper);
         if (station(upper).role == Role::bridge && layout.alignments[upper.alignment].rank != fixed_rank)
             ask(layout, upper, &Leeway::up,
                 missing +

@@ -25,6 +25,7 @@ inline bool upper_answers(const Station& upper, const Station& lower) {
            (upper.role != Role::ground || lower.role == Role::ground || !lower.road->is_built);
 }
 
+/// Under the deck or the roof.
 inline double headroom_between(const Station& upper, const Station& lower) {
     return (upper_answers(upper, lower) && !lower.tier().river ? upper : lower).tier().headroom;
 }

@@ -110,7 +110,8 @@ void clear_at(const Shared& shared, size_t upper, const Place& on_upper, size_t 
               const Place& on_lower) {
     const Level over = shared.level(upper, on_upper), under = shared.level(lower, on_lower);
     const Station &above = shared.station(upper, on_upper), &below = shared.station(lower, on_lower);
-    const double rise = headroom_between(above, below) + headroom_margin - over.given + under.given;
+    const double rise =
+        headroom_between(above, below) + deck_thickness + headroom_margin - over.given + under.given;
     const auto guide = [&](size_t id, const Place& place) {
         return value_at(shared.givens.survey.sections[id].guide, place);
     };

@@ -116,14 +116,6 @@ std::vector<PaletteStop> read_palette(const Json& stops) {
 
 }  // namespace
 
-void require_known_keys(const Json& object, const std::vector<std::string>& keys) {
-    for (const auto& entry : object.items()) {
-        const std::string key = folded(entry.key());
-        if (key != "$schema" && std::find(keys.begin(), keys.end(), key) == keys.end())
-            fail("there is no key {}; {}", in_quotes(entry.key()), suggestion(key, keys));
-    }
-}
-
 Settings settings_from_json(const Json& config) {
     require_known_keys(require_object(config), {"bed", "headroom", "sea_level", "tiers", "classes",
                                                 "materials", "palette", "palette_band"});

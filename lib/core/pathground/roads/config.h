@@ -15,7 +15,4 @@ Settings settings_from_json(const Json& config);
 /// Every setting, as text that `parse_settings` reads back.
 std::string config_text(const Settings& settings);
 
-/// Fails unless every key of `object` is among `keys`.
-void require_known_keys(const Json& object, const std::vector<std::string>& keys);
-
 }  // namespace pathground

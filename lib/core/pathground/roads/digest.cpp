@@ -5,6 +5,7 @@
 #include "pathground/core/hash.h"
 #include "pathground/core/polygon.h"
 #include "pathground/core/text.h"
+#include "pathground/roads/tier.h"
 
 namespace pathground {
 namespace {
@@ -21,11 +22,17 @@ struct Numbers {
         // Restore files hold these hashes, so a later setting that is at its default must add nothing.
         const auto later = [](const Tier& tier) {
             return std::tie(tier.speed, tier.max_offset, tier.auto_spans, tier.sea_level, tier.river,
-                            tier.depth);
+                            tier.depth, tier.crown, tier.lod);
         };
         if (later(t) != later(usual))
             add({t.speed, t.max_offset.value_or(unknown), t.auto_spans ? 1.0 : 0.0,
-                 t.sea_level.value_or(unknown), t.river ? t.depth : unknown});
+                 t.sea_level.value_or(unknown), t.river ? t.depth : unknown, t.crown, 1.0 * t.lod});
+        for (const bool is_left : {true, false}) {
+            const double side = is_left ? 1 : -1;
+            if (is_left ? t.wall.left : t.wall.right) add({side});
+            for (const Strip& strip : verge_of(t, is_left))
+                add({side, strip.width, strip.rise, static_cast<double>(hash_of(strip.material))});
+        }
     }
 
     uint64_t hash(const Part& part) {
@@ -77,21 +84,29 @@ std::vector<PartDigest> parts_reaching(std::span<const PartDigest> parts, const 
 
 double widest_earthworks(const Road& road) {
     const auto width_of = [](const Tier& tier) {
-        return tier.earthworks.shoulder + std::max(tier.earthworks.falloff, tier.earthworks.max_falloff);
+        return verge_width(tier) + tier.earthworks.shoulder +
+               std::max(tier.earthworks.falloff, tier.earthworks.max_falloff);
     };
     double widest = width_of(road.tier);
     for (const Tier& tier : road.tiers) widest = std::max(widest, width_of(tier));
     return widest;
 }
 
+double reach_of(const Part& part, double width, Vec2 cell) {
+    return verge_width(part.tier) + reach(styled_as(part, Role::ground, width), cell);
+}
+
 Footprint styled_as(const Part& part, Role role, double width) {
-    return {part.id, part.tier_name, part.tier.material, role, part.tier.earthworks, width};
+    Footprint footprint{part.id, part.tier_name, part.tier.material, role, part.tier.earthworks, width};
+    footprint.lod = part.tier.lod;
+    footprint.headroom = part.tier.headroom;
+    return footprint;
 }
 
 std::vector<PartDigest> digest(const Network& network, Vec2 cell) {
     std::vector<PartDigest> parts;
     const auto add = [&](const Part& part, uint64_t hash, Vec2 at, const Box& box) {
-        parts.push_back({part.id, hash, at, box.grown(reach(styled_as(part, Role::ground, infinity), cell))});
+        parts.push_back({part.id, hash, at, box.grown(reach_of(part, infinity, cell))});
     };
     const auto add_road = [&](const Road& road) {
         if (road.points.empty()) return;

@@ -17,8 +17,11 @@ struct PartDigest {
 /// Sorted by hash.
 std::vector<PartDigest> digest(const Network& network, Vec2 cell);
 
-/// The most that a road's shoulder and bank take, at any of its points.
+/// The most that a road's verge, shoulder and bank take, at any of its points.
 double widest_earthworks(const Road& road);
+
+/// How far from its edge a part of some width can change a texel.
+double reach_of(const Part& part, double width, Vec2 cell);
 
 /// An empty footprint with a part's name and settings.
 Footprint styled_as(const Part& part, Role role, double width);

@@ -9,6 +9,7 @@
 #include "pathground/roads/place.h"
 #include "pathground/roads/read_json.h"
 #include "pathground/roads/tags.h"
+#include "pathground/roads/tier.h"
 
 namespace pathground {
 namespace {
@@ -121,6 +122,10 @@ void add_roads(const Attributes& a, const Classification& kind, const Frame& fra
         road.handles = entries_for(feature.handles, first, count);
         road.roles = entries_for(roles, first, count);
         road.tiers = entries_for(kind.tiers, first, count);
+        if (frame.mirrored()) {
+            road.tier = mirrored(std::move(road.tier));
+            for (Tier& tier : road.tiers) tier = mirrored(std::move(tier));
+        }
         first += count;
     }
 }

@@ -13,7 +13,7 @@ Settings default_settings() {
                       {"rugged", {4, {1, 6, 24}, 0.25, 0.20, 4, 0, 5, "dirt", 25, {}, 2}},
                       {"trail", {1.5, {0.5, 3, 12}, 0.05, 0.45, 1.5, 0, 5, "dirt", 0, {}, 1}},
                       {"rail", {4.5, {1.5, 12, 48}, 0.85, 0.025, 20, 4, 5, "ballast", 120, 20, 5}},
-                      {"river", {8, {0, 6, 24}, 0.5, 1, 20, 0, 1, "water", 0, {}, 0}}};
+                      {"river", {8, {0, 6, 24}, 0.5, 1, 20, 0, 0.5, "water", 0, {}, 0}}};
     settings.tiers["river"].river = true;
 
     using Numbers = std::map<std::string, double>;
@@ -58,7 +58,8 @@ Settings default_settings() {
     settings.materials = {{"asphalt", {62, 62, 66}},
                           {"dirt", {150, 116, 78}},
                           {"ballast", {122, 112, 104}},
-                          {"water", {58, 112, 150}}};
+                          {"water", {58, 112, 150}},
+                          {"structure", {168, 166, 160}}};
     return settings;
 }
 

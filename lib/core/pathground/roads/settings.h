@@ -9,6 +9,25 @@
 
 namespace pathground {
 
+/// A band beside a road.
+struct Strip {
+    double width = 0;
+    double rise = 0;       ///< From its inner edge to its outer.
+    std::string material;  ///< Empty: it is no surface, and only shapes the ground.
+
+    friend bool operator==(const Strip&, const Strip&) = default;
+};
+
+/// Strips, outward from a road's edge.
+using Verge = std::vector<Strip>;
+
+/// The sides of a road that a retaining wall holds, as it is drawn.
+struct Walls {
+    bool left = false, right = false;
+
+    friend bool operator==(const Walls&, const Walls&) = default;
+};
+
 /// How a kind of road is built. Lengths are metres, grades are rise over run, and banks are degrees.
 struct Tier {
     double width = 7;
@@ -27,6 +46,12 @@ struct Tier {
     std::optional<double> sea_level;  ///< A height that it stays above, if it is draped.
     bool river = false;               ///< It is water, which only cuts, and runs downhill as it is drawn.
     double depth = 1;                 ///< Of a river's bed under its water.
+
+    double crown = 0;  ///< The fall from its centre to each edge, per metre.
+    Verge verge;
+    std::optional<Verge> verge_left, verge_right;  ///< In place of `verge`.
+    Walls wall;
+    int lod = 0;  ///< The promise also holds on ground drawn from every 2nd, up to every 2^lod-th, sample.
 
     friend bool operator==(const Tier&, const Tier&) = default;
 };

@@ -9,6 +9,9 @@ namespace {
 
 using Kind = TierKey::Kind;
 
+/// Metres, across or up.
+constexpr double widest_strip = 100;
+
 struct Rule {
     const char* key;
     Kind kind = Kind::other;
@@ -36,6 +39,12 @@ void each_setting(const Visit& visit, Tiers&... tier) {
     visit({"sea_level", Kind::length, -100'000, 100'000}, tier.sea_level...);
     visit({"river"}, tier.river...);
     visit({"depth", Kind::length, 0, 1000}, tier.depth...);
+    visit({"crown", Kind::number, 0, 0.5}, tier.crown...);
+    visit({"verge"}, tier.verge...);
+    visit({"verge_left"}, tier.verge_left...);
+    visit({"verge_right"}, tier.verge_right...);
+    visit({"wall"}, tier.wall...);
+    visit({"lod", Kind::other, 0, limits::lod}, tier.lod...);
     visit({"material"}, tier.material...);
 }
 
@@ -44,8 +53,10 @@ void each_setting(const Visit& visit, Tiers&... tier) {
 void read_setting(const Rule& rule, const Json& value, double& number) {
     number = require_number(value, rule.key, rule.lowest, rule.highest);
 }
-void read_setting(const Rule& rule, const Json& value, std::optional<double>& number) {
-    read_setting(rule, value, number.emplace());
+void read_setting(const Rule& rule, const Json& value, int& count) {
+    const double number = require_number(value, rule.key, rule.lowest, rule.highest);
+    count = floor_int(number);
+    if (count != number) fail("{} is {:g}; give a whole number", rule.key, number);
 }
 void read_setting(const Rule& rule, const Json& value, bool& flag) {
     const std::optional<bool> given = as_flag(value);
@@ -56,12 +67,65 @@ void read_setting(const Rule& /*rule*/, const Json& value, std::string& material
     material = material_name(as_text(value));
 }
 
+void read_setting(const Rule& rule, const Json& value, Walls& walls) {
+    const std::string side = folded(as_text(value));
+    walls = {side == "left" || side == "both", side == "right" || side == "both"};
+    if (walls == Walls{} && side != "none" && as_flag(value).value_or(true))
+        fail("{} is {}; give left, right, both or false", rule.key, in_quotes(side));
+}
+
+Strip read_strip(const Json& value) {
+    if (!value.is_object())
+        fail(R"({} is not a strip; write {{"width": 2, "rise": 0, "material": "pavement"}})",
+             in_quotes(as_text(value)));
+    require_known_keys(value, {"width", "rise", "material"});
+    const auto number = [&](const char* key, double lowest) {
+        const Json* given = member(value, key);
+        return given != nullptr ? require_number(*given, key, lowest, widest_strip) : 0;
+    };
+    const Json* material = member(value, "material");
+    return {number("width", 0), number("rise", -widest_strip),
+            material != nullptr ? material_name(as_text(*material)) : ""};
+}
+
+void read_setting(const Rule& rule, const Json& value, Verge& verge) {
+    within(rule.key, [&] {
+        // A table holds a list as text.
+        const std::string text = value.is_string() ? as_text(value) : "";
+        const Json strips = trimmed(text).starts_with('[') ? parse_json(text) : value;
+        if (!strips.is_array() || strips.size() > limits::strips)
+            fail("give a list of up to {} strips, in [ ]", limits::strips);
+        verge.clear();
+        for (const Json& strip : strips) verge.push_back(read_strip(strip));
+    });
+}
+
 template <class T>
-nlohmann::ordered_json written(const T& value) {
+void read_setting(const Rule& rule, const Json& value, std::optional<T>& setting) {
+    read_setting(rule, value, setting.emplace());
+}
+
+using Written = nlohmann::ordered_json;
+
+template <class T>
+Written written(const T& value) {
     return value;
 }
-nlohmann::ordered_json written(const std::optional<double>& number) {
-    return number ? nlohmann::ordered_json(*number) : nullptr;
+Written written(const Walls& walls) {
+    if (walls == Walls{}) return false;
+    return !walls.right ? "left" : !walls.left ? "right" : "both";
+}
+Written written(const Verge& verge) {
+    Written strips = Written::array();
+    for (const Strip& strip : verge) {
+        strips.push_back({{"width", strip.width}, {"rise", strip.rise}});
+        if (!strip.material.empty()) strips.back()["material"] = strip.material;
+    }
+    return strips;
+}
+template <class T>
+Written written(const std::optional<T>& setting) {
+    return setting ? written(*setting) : nullptr;
 }
 
 template <class T>
@@ -77,8 +141,16 @@ void check_setting(const Rule& rule, const double& number) {
     if (!known(number) || number < rule.lowest || number > rule.highest)
         fail("its {} is {}; give a number from {} to {}", rule.key, number, rule.lowest, rule.highest);
 }
-void check_setting(const Rule& rule, const std::optional<double>& number) {
-    if (number) check_setting(rule, *number);
+void check_setting(const Rule& rule, const int& count) { check_setting(rule, static_cast<double>(count)); }
+void check_setting(const Rule& /*rule*/, const Verge& verge) {
+    for (const Strip& strip : verge) {
+        check_setting({"strip's width", Kind::length, 0, widest_strip}, strip.width);
+        check_setting({"strip's rise", Kind::length, -widest_strip, widest_strip}, strip.rise);
+    }
+}
+template <class T>
+void check_setting(const Rule& rule, const std::optional<T>& setting) {
+    if (setting) check_setting(rule, *setting);
 }
 
 }  // namespace
@@ -130,6 +202,22 @@ Tier mix_tiers(const Tier& a, const Tier& b, double t) {
     each_setting([&](const Rule&, auto& setting, const auto& other) { mix_into(setting, other, t); }, mixed,
                  b);
     return mixed;
+}
+
+Tier mirrored(Tier tier) {
+    std::swap(tier.verge_left, tier.verge_right);
+    std::swap(tier.wall.left, tier.wall.right);
+    return tier;
+}
+
+double verge_width(const Tier& tier) {
+    double widest = 0;
+    for (const bool is_left : {true, false}) {
+        double width = 0;
+        for (const Strip& strip : verge_of(tier, is_left)) width += strip.width;
+        widest = std::max(widest, width);
+    }
+    return widest;
 }
 
 void require_sound(const Tier& tier) {

@@ -35,6 +35,17 @@ nlohmann::ordered_json settings_of(const Tier& tier);
 /// The numbers of `a` and `b` mixed, and the other settings of `a`.
 Tier mix_tiers(const Tier& a, const Tier& b, double t);
 
+/// With left and right exchanged.
+Tier mirrored(Tier tier);
+
+inline const Verge& verge_of(const Tier& tier, bool is_left) {
+    const std::optional<Verge>& own = is_left ? tier.verge_left : tier.verge_right;
+    return own ? *own : tier.verge;
+}
+
+/// That of the wider side.
+double verge_width(const Tier& tier);
+
 /// Fails unless each of a tier's numbers is within its limits.
 void require_sound(const Tier& tier);
 

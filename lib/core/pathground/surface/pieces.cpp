@@ -176,6 +176,24 @@ void sort_neighbours(Pieces& pieces) {
     });
 }
 
+/// By Side, and then the crown. A section with no crown has its left edge there.
+using SectionVertices = std::array<uint32_t, 3>;
+constexpr size_t crown = 2;
+
+void add_triangles_between(const SectionVertices& last, const SectionVertices& next, Sheet& strip) {
+    // The lane on the right takes the whole width of a section that has no crown.
+    const bool loses_crown = next[crown] == next[left] && last[crown] != last[left];
+    if (loses_crown) {
+        strip.add_triangle(last[right], next[right], last[crown]);
+        strip.add_triangle(last[crown], next[right], next[crown]);
+    } else {
+        strip.add_triangle(last[right], next[right], next[crown]);
+        strip.add_triangle(last[right], next[crown], last[crown]);
+    }
+    strip.add_triangle(last[crown], next[crown], next[left]);
+    strip.add_triangle(last[crown], next[left], last[left]);
+}
+
 }  // namespace
 
 std::vector<Piece> cut_into_pieces(const Layout& layout, const std::vector<Corridor>& corridors,
@@ -204,26 +222,33 @@ Sheet strip_of(const Alignment& alignment, const Corridor& corridor, const Piece
     Sheet strip;
     strip.vertices.reserve(2 * (piece.last - piece.first + 1));
     strip.triangles.reserve(2 * (piece.last - piece.first));
-    std::array<uint32_t, 2> last{0, 1};
+    SectionVertices last{};
+    bool has_crown = false;
     for (size_t i = piece.first; i <= piece.last; ++i) {
         const Section& section = corridor.sections[i];
         const Station& station = alignment.stations[section.station];
-        std::array<uint32_t, 2> next = last;
-        for (const Side side : {left, right}) {
-            // The sections of a fold share one vertex, so that no outline is left between them.
-            if (i > piece.first && strip.place(last[side]) == station.edge[side]) continue;
-            next[side] = static_cast<uint32_t>(strip.vertices.size());
-            strip.vertices.push_back(
-                {at_height(station.edge[side], section.edge[side]),
-                 {side == left ? station.half_width : -station.half_width, station.along},
-                 section.slopes});
-        }
-        strip.add_triangle(last[right], next[right], next[left]);
-        strip.add_triangle(last[right], next[left], last[left]);
+        // The sections of a fold, or of a fan, share one vertex, so that no outline is left between them.
+        const auto vertex = [&](size_t which, Vec2 place, double height, double across) {
+            if (i > piece.first && strip.place(last[which]) == place) return last[which];
+            strip.vertices.push_back({at_height(place, height), {across, station.along}, section.slopes});
+            return static_cast<uint32_t>(strip.vertices.size() - 1);
+        };
+        SectionVertices next{};
+        for (const Side side : {left, right})
+            next[side] = vertex(side, station.edge[side], section.edge[side],
+                                side == left ? station.half_width : -station.half_width);
+        next[crown] = section.is_crowned ? vertex(crown, station.at, section.height, 0) : next[left];
+        has_crown = has_crown || section.is_crowned;
+        if (i > piece.first) add_triangles_between(last, next, strip);
         last = next;
     }
-    strip.borders =
-        piece.is_shared ? borders_of(strip) : std::vector<Border>{{0, 1}, {last[right], last[left]}};
+    strip.borders = piece.is_shared || has_crown ? borders_of(strip)
+                                                 : std::vector<Border>{{0, 1}, {last[right], last[left]}};
+    // Only its two ends can touch another sheet.
+    if (has_crown)
+        std::erase_if(strip.borders, [&](const Border& border) {
+            return strip.vertices[border.from].uv.x * strip.vertices[border.to].uv.x > 0;
+        });
     return strip;
 }
 

@@ -44,8 +44,8 @@ std::vector<Footprint> build_riverbeds(const Layout& layout, const std::vector<C
             if (station.role != Role::ground || station.road != open) open = nullptr;
             if (open != nullptr || station.role != Role::ground) continue;
             open = station.road;
-            add_trough_section(station, sections[i], site,
-                               beds.emplace_back(styled_as(*open, Role::riverbed, 2 * station.half_width)));
+            beds.emplace_back(styled_as(*open, Role::riverbed, 2 * station.half_width)).lod = 0;
+            add_trough_section(station, sections[i], site, beds.back());
         }
         return beds;
     });

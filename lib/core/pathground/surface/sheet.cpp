@@ -3,20 +3,12 @@
 namespace pathground {
 
 void Sheet::add_triangle(uint32_t a, uint32_t b, uint32_t c) {
-    const double area = cross(place(b) - place(a), place(c) - place(a));
-    if (std::abs(area) > 1e-9) triangles.push_back(area > 0 ? Triangle{a, b, c} : Triangle{a, c, b});
+    add_anticlockwise({place(a), place(b), place(c)}, {a, b, c}, triangles);
 }
 
 std::vector<Border> borders_of(const Sheet& sheet) {
-    std::vector<std::pair<uint32_t, uint32_t>> sides;
-    sides.reserve(3 * sheet.triangles.size());
-    for (const Triangle& triangle : sheet.triangles)
-        for (size_t k = 0; k < 3; ++k) sides.emplace_back(triangle[k], triangle[(k + 1) % 3]);
-    std::sort(sides.begin(), sides.end());
     std::vector<Border> borders;
-    for (const auto& [from, to] : sides)
-        if (!std::binary_search(sides.begin(), sides.end(), std::pair(to, from)))
-            borders.push_back({from, to});
+    for (const auto& [from, to] : unshared_sides(sheet.triangles)) borders.push_back({from, to});
     return borders;
 }
 

@@ -19,6 +19,7 @@ inline SheetVertex mix_vertices(const SheetVertex& a, const SheetVertex& b, doub
 struct Border {
     uint32_t from, to;
     bool is_seam = false;
+    bool is_joint = false;  ///< It meets a surface of another role.
 };
 
 /// A small mesh, on its way to being part of a footprint.
@@ -27,7 +28,7 @@ struct Sheet {
     std::vector<Triangle> triangles;
     std::vector<Border> borders;  ///< Those that may touch another sheet.
 
-    /// Adds a triangle, turned anticlockwise; one with no area in plan is left out.
+    /// As for a Footprint.
     void add_triangle(uint32_t a, uint32_t b, uint32_t c);
     Vec2 place(uint32_t vertex) const { return plan(vertices[vertex].at); }
 };

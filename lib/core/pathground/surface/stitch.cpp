@@ -93,6 +93,8 @@ Sheet stitched(Sheet sheet, std::span<const Sheet* const> neighbours,
     for (Border& border : sheet.borders) {
         const Vec3 middle = mix(sheet.vertices[border.from].at, sheet.vertices[border.to].at, 0.5);
         border.is_seam = std::abs(height_on_borders(partners, plan(middle)) - middle.z) <= same_sheet;
+        border.is_joint = !border.is_seam && partners.size() < neighbours.size() &&
+                          std::abs(height_on_borders(neighbours, plan(middle)) - middle.z) <= same_sheet;
     }
     return sheet;
 }

@@ -2,11 +2,14 @@
 
 #include <map>
 
+#include "pathground/alignment/locate.h"
 #include "pathground/core/parallel.h"
 #include "pathground/roads/digest.h"
 #include "pathground/surface/abutments.h"
+#include "pathground/surface/join.h"
 #include "pathground/surface/pieces.h"
 #include "pathground/surface/stitch.h"
+#include "pathground/surface/verges.h"
 
 namespace pathground {
 namespace {
@@ -128,62 +131,63 @@ std::vector<Sheet> stitched_sheets(const Roads& roads, const std::vector<Sheet>&
     });
 }
 
-/// Makes sheets one surface. The seams that they have with one another vanish.
-Footprint joined(Footprint footprint, std::span<const Sheet> sheets, bool is_road) {
-    std::map<Vec3, uint32_t> at_borders;
-    std::vector<std::array<uint32_t, 2>> seams;
-    bool is_steep = false;
-    for (const Sheet& sheet : sheets) {
-        std::vector<bool> is_on_seam(sheet.vertices.size());
-        for (const Border& border : sheet.borders)
-            if (border.is_seam) is_on_seam[border.from] = is_on_seam[border.to] = true;
-        std::vector<uint32_t> numbers(sheet.vertices.size());
-        for (size_t i = 0; i < numbers.size(); ++i) {
-            const SheetVertex& vertex = sheet.vertices[i];
-            numbers[i] = static_cast<uint32_t>(footprint.vertices.size());
-            if (is_on_seam[i] && sheets.size() > 1)
-                numbers[i] = at_borders.try_emplace(vertex.at, numbers[i]).first->second;
-            if (numbers[i] < footprint.vertices.size()) continue;
-            footprint.vertices.push_back(vertex.at);
-            if (is_road)
-                footprint.uv.push_back({static_cast<float>(vertex.uv.x), static_cast<float>(vertex.uv.y)});
-            footprint.bank_slopes.push_back(vertex.slopes);
-            is_steep = is_steep || vertex.slopes.cut + vertex.slopes.fill > 0;
-        }
-        for (const auto& [a, b, c] : sheet.triangles)
-            footprint.triangles.push_back({numbers[a], numbers[b], numbers[c]});
-        for (const Border& border : sheet.borders)
-            if (border.is_seam) seams.push_back({numbers[border.from], numbers[border.to]});
+/// Marks the triangles of a piece with aprons that are part of its junction: all of them, unless it runs on
+/// beside the other road for long.
+void add_patch(const Roads& roads, const Piece& piece, const Sheet& sheet, uint32_t first,
+               Footprint& footprint) {
+    if (piece.aprons.empty()) return;
+    const Station &from = roads.station(piece, piece.first), &to = roads.station(piece, piece.last);
+    const double half_width = std::max(from.half_width, to.half_width);
+    const bool is_short = to.along - from.along < 8 * half_width + 16;
+    for (uint32_t i = 0; i < sheet.triangles.size(); ++i) {
+        const auto is_outside = [&](uint32_t corner) {
+            return std::abs(sheet.vertices[corner].uv.x) > half_width + 0.05;
+        };
+        if (is_short || std::any_of(sheet.triangles[i].begin(), sheet.triangles[i].end(), is_outside))
+            footprint.patch.push_back(first + i);
     }
-    if (!is_steep) footprint.bank_slopes = {};
-    std::sort(seams.begin(), seams.end());
-    for (const auto& [from, to] : seams)
-        if (!std::binary_search(seams.begin(), seams.end(), std::array{to, from}))
-            footprint.seams.push_back({from, to});
-    return footprint;
+}
+
+/// The distances along an alignment at which it ends, and meets nothing.
+std::vector<double> free_ends(const Alignment& alignment) {
+    std::vector<double> ends;
+    for (const size_t i : {size_t{0}, alignment.last()})
+        if (!alignment.closed && visits_in(alignment, {i, i}).empty())
+            ends.push_back(alignment.stations[i].along);
+    return ends;
 }
 
 /// The footprint of the pieces from `first` up to `end`, which are one stretch of one road.
 Footprint road_footprint(const Roads& roads, const std::vector<Sheet>& sheets, size_t first, size_t end) {
     const Piece &opening = roads.pieces[first], &closing = roads.pieces[end - 1];
     const Station& start = roads.station(opening, opening.first);
+    const std::vector<Section>& sections = roads.corridors[opening.alignment].sections;
     Footprint footprint = styled_as(
         *start.road, start.tier().river && start.role == Role::ground ? Role::water : start.role, 0);
     footprint.earthworks = start.tier().earthworks;
-    for (size_t i = opening.first; i < closing.last; ++i)
-        footprint.width = std::max(footprint.width, 2 * roads.station(opening, i).half_width);
-    const std::vector<Section>& sections = roads.corridors[opening.alignment].sections;
+    footprint.headroom = start.tier().headroom;
+    footprint.is_reversed = start.reversed;
+    for (size_t i = opening.first; i <= closing.last; ++i) {
+        const Station& station = roads.station(opening, i);
+        if (i < closing.last) footprint.width = std::max(footprint.width, 2 * station.half_width);
+        if (footprint.spine.empty() || plan(footprint.spine.back().at) != station.at)
+            footprint.spine.push_back({at_height(station.at, sections[i].height), station.half_width});
+    }
     if (start.role == Role::ground)
         footprint.abutments =
             abutments_near(roads.layout, opening.alignment,
                            {sections[opening.first].station, sections[closing.last].station});
-    return joined(std::move(footprint), std::span(sheets).subspan(first, end - first), true);
+    uint32_t triangles = 0;
+    for (size_t id = first; id < end; triangles += static_cast<uint32_t>(sheets[id++].triangles.size()))
+        add_patch(roads, roads.pieces[id], sheets[id], triangles, footprint);
+    return joined(std::move(footprint), std::span(sheets).subspan(first, end - first),
+                  free_ends(roads.layout.alignments[opening.alignment]));
 }
 
 }  // namespace
 
 std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Corridor>& corridors,
-                                      std::span<const double> platform_levels) {
+                                      std::span<const double> platform_levels, const Site& site) {
     const Roads roads{layout, corridors, cut_into_pieces(layout, corridors, platform_levels)};
     const std::vector<Piece>& pieces = roads.pieces;
     const std::vector<Footprint> platforms = parallel_map(layout.platforms.size(), [&](size_t id) {
@@ -208,13 +212,20 @@ std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Co
         if (id == 0 || pieces[id].alignment == none || stretch(pieces[id]) != stretch(pieces[id - 1]))
             starts.push_back(id);
     starts.push_back(pieces.size());
-    return parallel_map(starts.size() - 1, [&](size_t i) {
+    std::vector<const Tier*> tiers(starts.size() - 1);
+    std::vector<Footprint> footprints = parallel_map(tiers.size(), [&](size_t i) {
         const Piece& piece = pieces[starts[i]];
-        if (piece.alignment != none) return road_footprint(roads, sheets, starts[i], starts[i + 1]);
-        return joined(
-            styled_as(*layout.platforms[piece.first].part, Role::ground, platforms[piece.first].width),
-            {&sheets[starts[i]], 1}, false);
+        if (piece.alignment != none) {
+            tiers[i] = &roads.station(piece, piece.first).tier();
+            return road_footprint(roads, sheets, starts[i], starts[i + 1]);
+        }
+        const Platform& platform = layout.platforms[piece.first];
+        tiers[i] = &platform.part->tier;
+        Footprint footprint = styled_as(*platform.part, Role::ground, platforms[piece.first].width);
+        footprint.origin = platform.junction != nullptr ? Origin::round_junction : Origin::pad;
+        return joined(std::move(footprint), {&sheets[starts[i]], 1}, {});
     });
+    return with_verges(std::move(footprints), tiers, site);
 }
 
 }  // namespace pathground

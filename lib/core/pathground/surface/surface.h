@@ -5,10 +5,10 @@
 /// The last stage of a design: one sheet for each level, with no overlap.
 namespace pathground {
 
-/// One footprint for each stretch of each road, and for each platform. Where roads overlap, the through road
-/// stays whole, and the other is cut back to its edge, with rounded corners. An authored road is cut only as
-/// an arm.
+/// One footprint for each stretch of each road, for each platform, and for each strip beside those. Where
+/// roads overlap, the through road stays whole, and the other is cut back to its edge, with rounded corners.
+/// An authored road is cut only as an arm.
 std::vector<Footprint> build_surfaces(const Layout& layout, const std::vector<Corridor>& corridors,
-                                      std::span<const double> platform_levels);
+                                      std::span<const double> platform_levels, const Site& site);
 
 }  // namespace pathground

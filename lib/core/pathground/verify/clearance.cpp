@@ -12,6 +12,12 @@ struct Piece {
     void add(Vec3 p) {
         if (count < corners.size()) corners[count++] = p;
     }
+    double area() const {
+        double twice = 0;
+        for (size_t i = 2; i < count; ++i)
+            twice += cross(plan(corners[i - 1] - corners[0]), plan(corners[i] - corners[0]));
+        return std::abs(twice) / 2;
+    }
     std::pair<double, double> range(double Vec3::*axis) const {
         std::pair range(infinity, -infinity);
         for (size_t i = 0; i < count; ++i)
@@ -57,10 +63,11 @@ void each_slab(const Piece& piece, double Vec3::*axis, int first, int end, Visit
     }
 }
 
-Piece piece_of(const Footprint& footprint, size_t triangle, const Grid& grid) {
+Piece piece_of(const Footprint& footprint, size_t triangle, const Grid& grid, const CoarseGrid& coarse) {
     Piece piece;
     for (const uint32_t corner : footprint.triangles[triangle])
-        piece.add(at_height(grid.texel(plan(footprint.vertices[corner])), footprint.vertices[corner].z));
+        piece.add(at_height(coarse.sample(grid.texel(plan(footprint.vertices[corner]))),
+                            footprint.vertices[corner].z));
     return piece;
 }
 
@@ -84,6 +91,7 @@ struct Meter {
     const Heights& ground;
     const Tile<uint8_t>& is_protected;
     std::array<Clearance, 4> least;  // By Exemption, in texels.
+    Burial burial;                   // In cells, for both diagonals together.
 
     /// Measures against the ground triangle with its right angle at (col, row), and legs of `across` and
     /// `down`.
@@ -98,11 +106,21 @@ struct Meter {
         Clearance& worst = least[static_cast<size_t>(!has_data   ? Exemption::no_data
                                                      : is_locked ? Exemption::protected_ground
                                                                  : Exemption::none)];
+        const auto gap_at = [&](const Vec3& p) {
+            return has_data ? p.z - (height + slope_x * (p.x - col) + slope_y * (p.y - row)) : 0;
+        };
+        bool is_buried = false;
         for (size_t i = 0; i < piece.count; ++i) {
-            const Vec3& p = piece.corners[i];
-            const double gap = has_data ? p.z - (height + slope_x * (p.x - col) + slope_y * (p.y - row)) : 0;
-            if (gap < worst.metres) worst = {gap, plan(p)};
+            const double gap = gap_at(piece.corners[i]);
+            if (gap < worst.metres) worst = {gap, plan(piece.corners[i])};
+            is_buried = is_buried || gap < 0;
         }
+        if (!has_data || is_locked) return;
+        burial.whole += piece.area();
+        if (!is_buried) return;
+        Piece under, over;
+        cut(piece, gap_at, under, over);
+        burial.buried += under.area();
     }
 
     void measure_cell(const Piece& piece, int col, int row) {
@@ -135,43 +153,52 @@ Gauge::Gauge(std::span<const Footprint> footprints, const Grid& grid) : footprin
     index_ = BoxIndex(std::move(boxes), 128 * length(grid.cell));
 }
 
-Box Gauge::area_of(const Window& window) const {
-    return grid_.box({window.col, window.row, window.width + 1, window.height + 1}).grown(1e-3);
+Box Gauge::area_of(const Window& window, int stride) const {
+    return grid_.box({window.col, window.row, window.width + stride, window.height + stride}).grown(1e-3);
 }
 
-bool Gauge::reaches(const Window& window) const { return !index_.find(area_of(window)).empty(); }
+bool Gauge::reaches(const Window& window, int stride) const {
+    return !index_.find(area_of(window, stride)).empty();
+}
 
-Clearances Gauge::measure(const Window& window, const Heights& ground) const {
-    const std::vector<uint32_t> near = index_.find(area_of(window));
-    Tile<uint8_t> is_protected(ground.window);
+Gauging Gauge::measure(const Window& window, const Heights& ground, const CoarseGrid& coarse) const {
+    const std::vector<uint32_t> near =
+        index_.find(area_of(window, std::max(coarse.col_step, coarse.row_step)));
+    const Heights samples = subsampled(ground, coarse);
+    Tile<uint8_t> is_protected(samples.window);
     for (const uint32_t id : near)
         for (size_t i = batches_[id].first;
              i < batches_[id].end && footprints_[batches_[id].footprint].role == Role::protect; ++i)
-            mark_inside(piece_of(footprints_[batches_[id].footprint], i, grid_), is_protected);
+            mark_inside(piece_of(footprints_[batches_[id].footprint], i, grid_, coarse), is_protected);
 
-    const Window cells = overlap(window, {0, 0, grid_.cols - 1, grid_.rows - 1});
-    Clearances found;
+    const Window cells = overlap(coarse.within(window), {0, 0, coarse.cols - 1, coarse.rows - 1});
+    const Vec2 cell = grid_.place(coarse.col_step, coarse.row_step);
+    Gauging found;
     for (const uint32_t id : near) {
         const Batch& batch = batches_[id];
         const Footprint& footprint = footprints_[batch.footprint];
-        Meter meter{ground, is_protected};
+        Meter meter{samples, is_protected};
         if (footprint.role == Role::tunnel)
             meter.least[static_cast<size_t>(Exemption::tunnel)] = {
-                0, plan(piece_of(footprint, batch.first, grid_).corners[0])};
+                0, plan(piece_of(footprint, batch.first, grid_, coarse).corners[0])};
         for (size_t i = batch.first;
              i < batch.end && is_shown(footprint.role) && footprint.role != Role::tunnel; ++i)
-            each_slab(piece_of(footprint, i, grid_), &Vec3::y, cells.row, cells.end_row(),
+            each_slab(piece_of(footprint, i, grid_, coarse), &Vec3::y, cells.row, cells.end_row(),
                       [&](int row, const Piece& slab) {
                           each_slab(
                               slab, &Vec3::x, cells.col, cells.end_col(),
                               [&](int col, const Piece& piece) { meter.measure_cell(piece, col, row); });
                       });
         for (size_t kind = 0; kind < meter.least.size(); ++kind) {
-            const auto [metres, texel] = meter.least[kind];
+            const auto [metres, sample] = meter.least[kind];
             if (metres == infinity) continue;
-            Clearance& worst = found[{batch.footprint, static_cast<Exemption>(kind)}];
-            worst = std::min(worst, {metres, {texel.x * grid_.cell.x, texel.y * grid_.cell.y}});
+            Clearance& worst = found.clearances[{batch.footprint, static_cast<Exemption>(kind)}];
+            worst = std::min(worst, {metres, grid_.place(coarse.col, coarse.row) +
+                                                 Vec2{sample.x * cell.x, sample.y * cell.y}});
         }
+        Burial& burial = found.burials[batch.footprint];
+        burial.whole += meter.burial.whole * cell.x * cell.y / 2;
+        burial.buried += meter.burial.buried * cell.x * cell.y / 2;
     }
     return found;
 }

@@ -24,23 +24,39 @@ struct Clearance {
 /// The least clearance of each footprint, by its index, apart for each exemption.
 using Clearances = std::map<std::pair<size_t, Exemption>, Clearance>;
 
+/// Square metres of road in plan, and how many of them lie under the ground. Each is the mean of the two
+/// diagonals.
+struct Burial {
+    double whole = 0, buried = 0;
+};
+
+struct Gauging {
+    Clearances clearances;
+    std::map<size_t, Burial> burials;  ///< By footprint.
+};
+
 class Gauge {
 public:
     /// The footprints must outlive it.
     Gauge(std::span<const Footprint> footprints, const Grid& grid);
 
-    /// Whether any surface lies over the cells whose first corner is in `window`.
-    bool reaches(const Window& window) const;
+    /// Whether any surface lies over the cells whose first corner is in `window`, if they are up to `stride`
+    /// texels wide.
+    bool reaches(const Window& window, int stride = 1) const;
 
-    /// Measures those cells, under both diagonals. `ground` holds the window and one more row and column.
-    Clearances measure(const Window& window, const Heights& ground) const;
+    /// Measures those cells of a coarse grid, under both diagonals. `ground` holds all their corners.
+    Gauging measure(const Window& window, const Heights& ground, const CoarseGrid& coarse) const;
+    /// The same for the ground's own cells.
+    Gauging measure(const Window& window, const Heights& ground) const {
+        return measure(window, ground, {0, 0, grid_.cols, grid_.rows});
+    }
 
 private:
     struct Batch {
         size_t footprint, first, end;
     };
 
-    Box area_of(const Window& window) const;
+    Box area_of(const Window& window, int stride) const;
 
     std::span<const Footprint> footprints_;
     Grid grid_;

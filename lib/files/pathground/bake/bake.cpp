@@ -67,6 +67,15 @@ void require_unbaked_input(const MapStore& input, const TiledGround& ground, con
              source.path.string(), output.path.string());
 }
 
+int highest_lod(const Network& network) {
+    int lod = 0;
+    for (const Road& road : network.roads) lod = std::max(lod, road.tier.lod);
+    for (const Junction& junction : network.junctions) lod = std::max(lod, junction.tier.lod);
+    for (const Area& area : network.areas) lod = std::max(lod, area.tier.lod);
+    for (const Mesh& mesh : network.meshes) lod = std::max(lod, mesh.surface.lod);
+    return lod;
+}
+
 BakeResult summarise(const Job& job) {
     const Network& network = job.network;
     BakeResult result{job.input.frame(),     {},
@@ -135,9 +144,10 @@ BakeResult carry_out(const BakeRequest& request) {
     });
 
     Site site = baker.site();
-    if (!request.only.empty()) site.focus = ground.grid().box(plan.area.grown(halo));
+    if (!request.only.empty())
+        site.focus = ground.grid().box(plan.area.grown(halo_for(highest_lod(network))));
     const Design roads = design(network, site, !request.extras.centerlines.empty());
-    const Scene scene(roads.footprints, ground.grid());
+    const Scene scene(roads.footprints, ground.grid(), input.windows());
 
     BakeResult result = write_all({request, input, plan, ground, baker, network, roads, scene}, transaction);
     input.require_all_unchanged();

@@ -11,7 +11,7 @@ namespace pathground {
 
 /// The files that a bake writes besides the map, its diff and its restore file. Empty: not wanted.
 struct Extras {
-    Path report, mesh, centerlines, masks, colormap;
+    Path report, mesh, centerlines, masks, colormap, holes, edges, distance;
 };
 
 struct BakeRequest {
@@ -128,6 +128,8 @@ struct VerifyRequest {
     std::optional<double> bed;  ///< Else the bake's.
     OpenOptions open;
     Progress progress;
+    std::optional<int> lod;   ///< To hold every road but a trail to. Else each is held to its own.
+    int levels_measured = 0;  ///< The levels up to this are measured, even if no road is held to them.
 };
 
 struct Verification {
@@ -136,6 +138,13 @@ struct Verification {
         double clearance = 0;   ///< In metres.
         Vec2 at;                ///< In plan.
         std::string exemption;  ///< "tunnel", "protected" or "no_data". Empty for a failure.
+        int lod = 0;
+    };
+    /// The ground as it is drawn from every 2^n-th sample. Trails count only at level 0, or up to their own
+    /// `lod`.
+    struct Level {
+        double least_clearance = infinity;
+        double buried = 0;  ///< The share of the roads' area.
     };
 
     Frame frame;
@@ -143,6 +152,7 @@ struct Verification {
     double least_clearance = infinity;  ///< Infinite if no road lies over the ground.
     std::vector<Finding> failures;      ///< The worst place of each road in each block, worst first.
     std::vector<Finding> exempt;        ///< One for each road and reason.
+    std::vector<Level> levels;          ///< From 0.
     std::vector<Path> inputs;           ///< Every file that was read.
 };
 
@@ -168,9 +178,10 @@ struct PreviewRequest {
     OpenOptions open;
     Progress progress;
     bool overwrite = false;
+    std::string road;  ///< If it is given, the picture is that road's long section.
 };
 
-/// Draws a bake as a PNG. Memory follows the picture, and not the map.
+/// Draws a bake as a PNG, or as a scene in a .glb. Memory follows the picture, and not the map.
 void preview(const PreviewRequest& request);
 
 }  // namespace pathground

@@ -11,7 +11,7 @@ void require_extensions(const Extras& extras);
 /// Every file that the extras name, with one PNG for each mask if that is their form.
 std::vector<Path> extra_paths(const Extras& extras, const Settings& settings, const Network& network);
 
-/// Stages the mesh, centre lines, masks, colour map and report that are asked for. `steepest` is the ground's
+/// Stages each that is asked for. `steepest` is the ground's
 /// largest slope under a road.
 void write_extras(const Job& job, const BakeResult& result, double steepest, Transaction& transaction);
 

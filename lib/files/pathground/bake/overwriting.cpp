@@ -8,7 +8,7 @@
 #include "pathground/core/fail.h"
 #include "pathground/export/centerlines.h"
 #include "pathground/export/frozen.h"
-#include "pathground/export/glb.h"
+#include "pathground/export/gltf.h"
 #include "pathground/gis/gdal.h"
 #include "pathground/raster/gdal_facts.h"
 #include "pathground/raster/raw.h"

@@ -23,6 +23,8 @@ bool writes_one_file(const BakeRequest& request) {
 void apply(const Overrides& overrides, Recipe& recipe) {
     if (overrides.settings) recipe.settings = *overrides.settings;
     if (overrides.bed) recipe.settings.bed = *overrides.bed;
+    for (auto& [name, tier] : recipe.settings.tiers)
+        if (overrides.lod && name != "trail") tier.lod = *overrides.lod;
     if (overrides.road_options) overrides.road_options(recipe.road_options);
 }
 
@@ -161,11 +163,12 @@ Recipe recipe_of(const Manifest& last, const Overrides& overrides) {
 
     recipe.remembered = remembered_flags(options, recipe.road_options);
     if (last.keep_type && is_whole(last.storage.type)) recipe.remembered.emplace_back("--keep-type");
-    Settings usual = default_settings();
+    const Settings usual = default_settings();
     if (!overrides.settings && !overrides.bed && recipe.settings.bed != usual.bed)
         recipe.remembered.emplace_back("--bed");
-    usual.bed = recipe.settings.bed;
-    if (!overrides.settings && config_text(recipe.settings) != config_text(usual))
+    Recipe unchanged{usual};
+    apply({.bed = recipe.settings.bed, .lod = overrides.lod}, unchanged);
+    if (!overrides.settings && config_text(recipe.settings) != config_text(unchanged.settings))
         recipe.remembered.emplace_back("the settings");
     return recipe;
 }

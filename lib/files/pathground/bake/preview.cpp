@@ -5,6 +5,9 @@
 #include "pathground/bake/overwriting.h"
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
+#include "pathground/export/long_section.h"
+#include "pathground/export/terrain_mesh.h"
+#include "pathground/structure/structures.h"
 #include "pathground/system/transaction.h"
 
 namespace pathground {
@@ -71,8 +74,27 @@ Relief read_relief(const TiledGround& ground, const Window& window, const Progre
     return relief;
 }
 
+void write_scene(const Path& path, const MapStore& maps, const TiledGround& ground,
+                 std::span<const Footprint> all, const Window& window) {
+    const Grid& grid = ground.grid();
+    std::vector<Footprint> footprints;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(footprints),
+                 [&](const Footprint& footprint) { return bounds(footprint).overlaps(grid.box(window)); });
+    const Manifest& manifest = maps.require_bake().manifest;
+    const Settings settings = settings_of(manifest);
+    const BakedGround baked{grid, manifest.bed,
+                            [&](const Window& part) { return ground.heights(part, Layer::now); }};
+    const Structures structures = build_structures(footprints, baked);
+    const TerrainMesh terrain = terrain_mesh(baked, window, structures.holes, settings);
+    write_glb(path, {footprints, structures.faces, grid.box(window), &terrain},
+              {maps.frame(), engine_of(maps.maps()[0].info.how)}, settings);
+}
+
 void draw(const PreviewRequest& request) {
-    require_extension(request.picture, "preview", {".png"});
+    require_extension(request.picture, "preview", {".png", ".glb"});
+    const bool is_scene = extension_of(request.picture) == ".glb";
+    if (!request.road.empty() && (is_scene || !request.window.empty()))
+        fail("--road plots a whole road as a .png, and takes no --window");
     recover(request.baked);
     const MapStore maps = open_maps(request.baked, request.open);
     maps.require_bake();
@@ -81,10 +103,18 @@ void draw(const PreviewRequest& request) {
     const TiledGround ground(maps, {request.open.edits});
 
     const std::vector<Footprint> footprints = maps.require_footprints();
-    const Relief relief = read_relief(ground, chosen_window(maps.frame(), request.window), request.progress);
+    const Window window = chosen_window(maps.frame(), request.window);
+
     Transaction transaction(request.picture, false);
-    draw_preview(transaction.stage(request.picture), relief, maps.frame(), footprints,
-                 recorded_warnings(maps));
+    if (is_scene)
+        write_scene(transaction.stage(request.picture), maps, ground, footprints, window);
+    else if (!request.road.empty())
+        draw_long_section(transaction.stage(request.picture), request.road, footprints,
+                          recorded_warnings(maps),
+                          [&](std::span<const Vec2> places) { return ground.sample(places, Layer::base); });
+    else
+        draw_preview(transaction.stage(request.picture), read_relief(ground, window, request.progress),
+                     maps.frame(), footprints, recorded_warnings(maps));
     maps.require_all_unchanged();
     transaction.commit();
 }

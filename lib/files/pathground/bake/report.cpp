@@ -92,12 +92,20 @@ std::string report_text(const Verification& verification) {
                    {"failures", list_of(verification.failures,
                                         [&](const Verification::Finding& finding) {
                                             return placed({{"road", finding.road},
-                                                           {"clearance_m", rounded(finding.clearance)}},
+                                                           {"clearance_m", rounded(finding.clearance)},
+                                                           {"lod", finding.lod}},
                                                           verification.frame, finding.at);
                                         })},
-                   {"exempt", list_of(verification.exempt, [&](const Verification::Finding& finding) {
-                        return placed({{"road", finding.road}, {"reason", finding.exemption}},
-                                      verification.frame, finding.at);
+                   {"exempt", list_of(verification.exempt,
+                                      [&](const Verification::Finding& finding) {
+                                          return placed(
+                                              {{"road", finding.road}, {"reason", finding.exemption}},
+                                              verification.frame, finding.at);
+                                      })},
+                   {"levels", list_of(verification.levels, [&](const Verification::Level& level) {
+                        return Report{{"lod", &level - verification.levels.data()},
+                                      {"min_clearance_m", rounded(level.least_clearance)},
+                                      {"buried", rounded(level.buried)}};
                     })}});
 }
 

@@ -11,6 +11,15 @@
 
 namespace pathground {
 
+inline constexpr Vec3 paper{1, 1, 1}, ink{0.12, 0.13, 0.15};
+inline constexpr Vec3 cut_color{0.80, 0.20, 0.10}, fill_color{0.08, 0.38, 0.78}, alarm{0.86, 0.05, 0.55};
+
+/// The largest of 1, 2 or 5 times a power of ten that is no more than `most`.
+inline double round_number(double most) {
+    const double power = std::pow(10, std::floor(std::log10(most)));
+    return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+}
+
 /// The little of cairo that a preview needs. Colours are red, green and blue from 0 to 1; places are pixels.
 class Canvas {
 public:

@@ -113,21 +113,28 @@ std::vector<Tile<uint8_t>> coverage(const Scene& scene, const Window& window,
     // On coarse cells a whole road may be a small part of one.
     const int samples = length(grid.cell) > 8 ? 128 : length(grid.cell) > 2 ? 64 : 16;
     std::vector<Stencil> stencils(materials.size() + 1, Stencil(window, samples));
+    Stencil ditches(window, samples);
     const Box area = grid.box(window.grown(1));
     for (const Facet& facet : scene.facets_in(area)) {
         const auto material =
             std::find(materials.begin(), materials.end(), facet.footprint->material) - materials.begin();
         if (has_banks(facet.footprint->role))
-            fill_triangle(facet.corners, stencils[static_cast<size_t>(material)]);
+            fill_triangle(facet.corners, facet.footprint->role == Role::ditch
+                                             ? ditches
+                                             : stencils[static_cast<size_t>(material)]);
     }
     for (const RimEdge& edge : with_shoulders ? scene.rim_near(area) : std::vector<RimEdge>{})
-        if (edge.footprint->role == Role::ground && box_of({plan(edge.from), plan(edge.to)})
-                                                        .grown(painted_shoulder(*edge.footprint, grid.cell))
-                                                        .overlaps(area))
+        if ((edge.footprint->role == Role::ground || edge.footprint->role == Role::ditch) &&
+            box_of({plan(edge.from), plan(edge.to)})
+                .grown(painted_shoulder(*edge.footprint, grid.cell))
+                .overlaps(area))
             fill_shoulder(edge, grid, stencils.back());
     Stencil taken(window, samples);
     std::vector<Tile<uint8_t>> shares;
-    for (const Stencil& stencil : stencils) shares.push_back(stencil.take(taken));
+    for (const Stencil& stencil : stencils) {
+        if (&stencil == &stencils.back()) ditches.take(taken);  // The shoulder starts beyond them.
+        shares.push_back(stencil.take(taken));
+    }
     return shares;
 }
 

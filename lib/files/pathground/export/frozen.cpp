@@ -49,7 +49,9 @@ Entry part_entry(const std::string& id, const std::string& tier, std::span<const
 }
 
 Entry road_entry(const Centerline& line, const Frame& frame) {
-    Entry entry = part_entry(line.id, line.tier, line.settings);
+    std::vector<Tier> settings;
+    for (const Tier& tier : line.settings) settings.push_back(frame.mirrored() ? mirrored(tier) : tier);
+    Entry entry = part_entry(line.id, line.tier, settings);
     if (line.role != Role::ground) entry[line.role == Role::bridge ? "bridge" : "tunnel"] = true;
     entry["layer"] = line.layer;
     if (line.is_designed) entry["frozen"] = true;

@@ -1,10 +1,12 @@
 #include "pathground/export/glb.h"
 
 #include <map>
+#include <utility>
 
 #include "pathground/core/fail.h"
 #include "pathground/core/json.h"
 #include "pathground/core/samples.h"
+#include "pathground/export/gltf.h"
 #include "pathground/export/obj.h"
 #include "pathground/export/palette.h"
 #include "pathground/system/files.h"
@@ -94,10 +96,101 @@ std::vector<std::vector<Vec3>> smooth_normals(std::span<const Footprint> footpri
     return normals;
 }
 
-/// Whole repeats are dropped from the start, to keep the floats small.
-Vec2 uv_of(const Footprint& footprint, size_t vertex, const Space& space) {
+/// Metres on a side of the squares that a longer road is split into, so that an engine can cull it.
+constexpr double culling_square = 256;
+/// Metres over which a structure's texture repeats.
+constexpr double structure_repeat = 4;
+
+std::array<float, 3> floats_of(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// The faces of one node's worth of a road, by material.
+class Node {
+public:
+    explicit Node(const Space& space) : space_(&space) {}
+
+    uint32_t add_vertex(Primitive& primitive, Vec3 at, Vec3 normal, std::optional<Vec2> uv) const {
+        const Vec3 turned = space_->direction(normal);
+        primitive.positions.push_back(floats_of(space_->point(at)));
+        primitive.normals.push_back(floats_of(turned * (1 / length(turned))));
+        if (uv) primitive.uvs.push_back({static_cast<float>(uv->x), static_cast<float>(uv->y)});
+        return static_cast<uint32_t>(primitive.positions.size() - 1);
+    }
+
+    void add_triangle(Primitive& primitive, Triangle corners) const {
+        if (space_->turns_over()) std::swap(corners[1], corners[2]);
+        primitive.indices.insert(primitive.indices.end(), corners.begin(), corners.end());
+    }
+
+    /// A face with a normal of its own. Its texture is projected along the axis that it faces most.
+    void add_flat(const std::string& material, std::span<const Vec3> face, double repeat) {
+        const Vec3 normal = normal_of(face);
+        if (length(normal) == 0) return;
+        const auto projected = [&](Vec3 p) {
+            if (std::abs(normal.z) >= length(plan(normal))) return plan(p) * (1 / repeat);
+            return Vec2{std::abs(normal.x) > std::abs(normal.y) ? p.y : p.x, -p.z} * (1 / repeat);
+        };
+        const Vec2 whole{std::floor(projected(face[0]).x), std::floor(projected(face[0]).y)};
+        Primitive& primitive = primitives[material];
+        const auto first = static_cast<uint32_t>(primitive.positions.size());
+        for (const Vec3& p : face) add_vertex(primitive, p, normal, projected(p) - whole);
+        for (uint32_t i = 2; i < face.size(); ++i)
+            if (primitive.positions[first + i - 1] != primitive.positions[first + i])
+                add_triangle(primitive, {first, first + i - 1, first + i});
+    }
+
+    std::map<std::string, Primitive> primitives;
+
+private:
+    const Space* space_;
+};
+
+/// The nodes of all the roads, by name and then by square.
+class Nodes {
+public:
+    Nodes(std::span<const Footprint> footprints, const Space& space, const Box& area)
+        : space_(space), area_(area) {
+        for (const Footprint& footprint : footprints) extents_[group_name(footprint)].add(bounds(footprint));
+    }
+
+    /// Finds the node for a face of a footprint. It gives null for one that lies outside the area.
+    auto finder(const Footprint& footprint, const std::string& prefix) {
+        const std::string name = group_name(footprint);
+        const Vec2 size = extents_[name].high - extents_[name].low;
+        return [this, &squares = all_[{prefix, name}],
+                is_split = std::max(size.x, size.y) > culling_square](std::span<const Vec3> face) {
+            Box box;
+            for (const Vec3& p : face) box.add(plan(p));
+            const Vec2 middle = is_split ? mix(box.low, box.high, 0.5) * (1 / culling_square) : Vec2{};
+            return box.overlaps(area_)
+                       ? &squares.try_emplace({floor_int(middle.x), floor_int(middle.y)}, space_)
+                              .first->second
+                       : nullptr;
+        };
+    }
+
+    void add_to(Gltf& gltf, const std::function<Color(const std::string&)>& color_of) {
+        for (auto& [name, squares] : all_) {
+            size_t count = 0;
+            for (const auto& entry : std::exchange(squares, {}))
+                gltf.add_node(name.first + name.second + (++count > 1 ? fmt::format("_{}", count) : ""),
+                              entry.second.primitives, color_of);
+        }
+    }
+
+private:
+    const Space& space_;
+    Box area_;
+    std::map<std::string, Box> extents_;
+    std::map<std::pair<std::string, std::string>, std::map<std::pair<int, int>, Node>> all_;
+};
+
+/// Along and across a road, or else from above. Whole repeats are dropped from the start, to keep the floats
+/// small.
+Vec2 uv_of(const Footprint& footprint, size_t vertex, bool is_from_above, const Space& space) {
     const double per_metre = 1 / std::max(footprint.width, 0.1);
-    if (footprint.uv.empty()) {
+    if (is_from_above) {
         const Vec3 first = space.point(footprint.vertices[0]) * per_metre,
                    p = space.point(footprint.vertices[vertex]) * per_metre;
         return {p.x - std::floor(first.x), p.z - std::floor(first.z)};
@@ -107,146 +200,80 @@ Vec2 uv_of(const Footprint& footprint, size_t vertex, const Space& space) {
             along * per_metre - std::floor(footprint.uv[0][1] * per_metre)};
 }
 
-struct Primitive {
-    std::vector<std::array<float, 3>> positions, normals;
-    std::vector<std::array<float, 2>> uvs;
-    std::vector<uint32_t> indices;
-};
-
 void add_surface(const Footprint& footprint, const std::vector<Vec3>& normals, const Space& space,
-                 Primitive& primitive) {
-    const auto floats = [](Vec3 v) {
-        return std::array{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-    };
-    const auto first = static_cast<uint32_t>(primitive.positions.size());
-    for (size_t i = 0; i < footprint.vertices.size(); ++i) {
-        const Vec3 normal = space.direction(normals[i]);
-        const Vec2 uv = uv_of(footprint, i, space);
-        primitive.positions.push_back(floats(space.point(footprint.vertices[i])));
-        primitive.normals.push_back(floats(normal * (1 / length(normal))));
-        primitive.uvs.push_back({static_cast<float>(uv.x), static_cast<float>(uv.y)});
+                 Nodes& nodes) {
+    const auto node_for = nodes.finder(footprint, "");
+    const std::array materials{mesh_material(footprint, false), mesh_material(footprint, true)};
+    // Each vertex's number in the primitive that it was last added to.
+    std::vector<std::pair<const Primitive*, uint32_t>> numbers(footprint.vertices.size());
+    for (uint32_t i = 0; i < footprint.triangles.size(); ++i) {
+        Triangle corners = footprint.triangles[i];
+        Node* node = node_for(std::array{footprint.vertices[corners[0]], footprint.vertices[corners[1]],
+                                         footprint.vertices[corners[2]]});
+        if (node == nullptr) continue;
+        const bool is_patch = std::binary_search(footprint.patch.begin(), footprint.patch.end(), i);
+        Primitive& primitive = node->primitives[materials[is_patch ? 1 : 0]];
+        // In order, so that a strip's sections follow one another.
+        Triangle rising = corners;
+        std::sort(rising.begin(), rising.end());
+        for (const uint32_t corner : rising)
+            if (numbers[corner].first != &primitive)
+                numbers[corner] = {
+                    &primitive,
+                    node->add_vertex(primitive, footprint.vertices[corner], normals[corner],
+                                     uv_of(footprint, corner, is_patch || footprint.uv.empty(), space))};
+        for (uint32_t& corner : corners) corner = numbers[corner].second;
+        node->add_triangle(primitive, corners);
     }
-    for (const auto& [a, b, c] : footprint.triangles)
-        primitive.indices.insert(primitive.indices.end(), {first + a, first + (space.turns_over() ? c : b),
-                                                           first + (space.turns_over() ? b : c)});
+    for (const auto& face : footprint.uprights)
+        if (Node* node = node_for(face)) node->add_flat(materials[0], face, std::max(footprint.width, 0.1));
 }
 
-/// A glTF's JSON and its one buffer, as they are built up.
-class Document {
-public:
-    explicit Document(const Settings& settings) : settings_(settings) {}
-
-    Json json;
-    Bytes buffer;
-
-    Json add_primitive(const Primitive& primitive, const std::string& material) {
-        constexpr int floats = 5126, unsigned_ints = 5125, vertex_data = 34962, index_data = 34963;
-        const size_t positions = add_accessor(primitive.positions, "VEC3", floats, vertex_data);
-        for (size_t axis = 0; axis < 3; ++axis) {
-            const auto [low, high] =
-                std::minmax_element(primitive.positions.begin(), primitive.positions.end(),
-                                    [&](const auto& a, const auto& b) { return a[axis] < b[axis]; });
-            json["accessors"][positions]["min"].push_back((*low)[axis]);
-            json["accessors"][positions]["max"].push_back((*high)[axis]);
-        }
-        const size_t normals = add_accessor(primitive.normals, "VEC3", floats, vertex_data);
-        const size_t uvs = add_accessor(primitive.uvs, "VEC2", floats, vertex_data);
-        return {{"attributes", {{"POSITION", positions}, {"NORMAL", normals}, {"TEXCOORD_0", uvs}}},
-                {"indices", add_accessor(primitive.indices, "SCALAR", unsigned_ints, index_data)},
-                {"material", material_index(material)}};
+Primitive terrain_primitive(const TerrainMesh& terrain, const Space& space) {
+    Primitive primitive;
+    const Node node(space);
+    const std::vector<Vec3> normals = face_normal_sums(terrain.surface);
+    for (size_t i = 0; i < normals.size(); ++i) {
+        node.add_vertex(primitive, terrain.surface.vertices[i],
+                        length(normals[i]) > 0 ? normals[i] : Vec3{0, 0, 1}, {});
+        const Vec3 color = terrain.colors[i];
+        primitive.colors.push_back(
+            floats_of({linear_light(color.x), linear_light(color.y), linear_light(color.z)}));
     }
-
-    size_t add(const char* list, Json entry) {
-        json[list].push_back(std::move(entry));
-        return json[list].size() - 1;
-    }
-
-private:
-    template <class T>
-    size_t add_accessor(const std::vector<T>& values, const char* type, int component, int target) {
-        const ByteView bytes = std::as_bytes(std::span(values));
-        const size_t view = add(
-            "bufferViews",
-            {{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}, {"target", target}});
-        buffer.insert(buffer.end(), bytes.begin(), bytes.end());
-        return add(
-            "accessors",
-            {{"bufferView", view}, {"componentType", component}, {"type", type}, {"count", values.size()}});
-    }
-
-    size_t material_index(const std::string& name) {
-        if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
-        Json color;
-        for (const uint8_t channel : material_color(settings_, name))
-            color.push_back(std::pow(channel / 255.0, 2.2));  // Linear.
-        color.push_back(1);
-        return materials_[name] =
-                   add("materials",
-                       {{"name", name},
-                        {"pbrMetallicRoughness",
-                         {{"baseColorFactor", color}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}}}});
-    }
-
-    const Settings& settings_;
-    std::map<std::string, size_t> materials_;
-};
-
-constexpr uint64_t glb_header_size = 12, chunk_header_size = 8;
-
-void write_container(const Path& path, std::string json, ByteView buffer) {
-    json.append((4 - json.size() % 4) % 4, ' ');
-    const uint64_t size = glb_header_size + chunk_header_size + json.size() +
-                          (buffer.empty() ? 0 : chunk_header_size + buffer.size());
-    if (size > UINT32_MAX) fail(ErrorCode::over_limit, "the mesh is too large for a .glb; write an .obj");
-
-    const auto number = [](uint64_t value) {
-        const std::array narrow{static_cast<uint32_t>(value)};
-        return std::string(text_of(std::as_bytes(std::span(narrow))));
-    };
-    File file = File::write(path);
-    file.append(
-        bytes_of(fmt::format("glTF{}{}{}JSON{}", number(2), number(size), number(json.size()), json)));
-    if (buffer.empty()) return;
-    file.append(bytes_of(fmt::format("{}BIN{}", number(buffer.size()), '\0')));
-    file.append(buffer);
+    for (const Triangle& triangle : terrain.surface.triangles) node.add_triangle(primitive, triangle);
+    return primitive;
 }
 
 }  // namespace
 
-void write_glb(const Path& path, std::span<const Footprint> footprints, const MeshSite& site,
-               const Settings& settings) {
+void write_glb(const Path& path, const Level& level, const MeshSite& site, const Settings& settings) {
+    const std::span<const Footprint> footprints = level.footprints;
     const Space space = space_for(footprints, site);
     const auto normals = smooth_normals(footprints);
-    std::map<std::string, std::map<std::string, Primitive>> roads;  // By name, then material.
-    for (size_t i = 0; i < footprints.size(); ++i)
-        if (is_shown(footprints[i].role))
-            add_surface(footprints[i], normals[i], space,
-                        roads[group_name(footprints[i])][footprints[i].material]);
-
-    Document document(settings);
-    const Vec2 origin = site.frame.to_map(space.origin);
-    document.json["asset"] = {
-        {"version", "2.0"}, {"generator", "pathground"}, {"extras", {{"origin", {origin.x, origin.y, 0.0}}}}};
-    Json scene{{"name", "roads"}};
-    for (const auto& [name, by_material] : roads) {
-        Json mesh{{"name", name}};
-        for (const auto& [material, primitive] : by_material)
-            mesh["primitives"].push_back(document.add_primitive(primitive, material));
-        const size_t index = document.add("meshes", std::move(mesh));
-        scene["nodes"].push_back(document.add("nodes", {{"name", name}, {"mesh", index}}));
+    Nodes nodes(footprints, space, level.area);
+    std::map<std::string, Color> colors{{"terrain", {255, 255, 255}}};
+    for (size_t i = 0; i < footprints.size(); ++i) {
+        const Footprint& footprint = footprints[i];
+        if (!is_shown(footprint.role)) continue;
+        add_surface(footprint, normals[i], space, nodes);
+        for (const bool is_patch : {false, true})
+            colors[mesh_material(footprint, is_patch)] = material_color(settings, footprint.material);
+        const auto node_for = nodes.finder(footprint, "structure_");
+        const Faces& faces = level.structures[i];
+        for (size_t face = 0; face < faces.size(); ++face)
+            if (Node* node = node_for(faces[face]))
+                node->add_flat("structure", faces[face], structure_repeat);
     }
-    document.json["scene"] = document.add("scenes", std::move(scene));
-    if (!document.buffer.empty()) document.add("buffers", {{"byteLength", document.buffer.size()}});
-    write_container(path, to_text(document.json), document.buffer);
-}
+    for (const auto& [material, color] : settings.materials) colors[material] = color;
 
-bool is_our_glb(const Path& path) {
-    const File file = File::read(path);
-    constexpr uint64_t start = glb_header_size + chunk_header_size;
-    if (file.size() < start) return false;
-    const uint64_t size =
-        std::min<uint64_t>(load<uint32_t>(file.read_at(glb_header_size, 4).data()), file.size() - start);
-    return text_of(file.read_at(start, size)).find(R"("generator":"pathground")") != std::string_view::npos;
+    Gltf gltf(site.frame.to_map(space.origin));
+    const auto color_of = [&](const std::string& material) {
+        return colors.contains(material) ? colors.at(material) : material_color(settings, material);
+    };
+    nodes.add_to(gltf, color_of);
+    if (level.terrain != nullptr)
+        gltf.add_node("terrain", {{"terrain", terrain_primitive(*level.terrain, space)}}, color_of);
+    std::move(gltf).write(path);
 }
 
 }  // namespace pathground

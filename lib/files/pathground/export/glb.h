@@ -5,6 +5,7 @@
 #include "pathground/core/frame.h"
 #include "pathground/options.h"
 #include "pathground/roads/settings.h"
+#include "pathground/structure/faces.h"
 #include "pathground/system/posix.h"
 
 namespace pathground {
@@ -16,16 +17,26 @@ struct MeshSite {
     double steepest = 0;           ///< Its largest slope under a road.
 };
 
-/// Writes the surfaces as binary glTF: metres, Y up, one node for each road, with normals, materials, and UVs
-/// that run 0 to 1 across a road and on along it at the same scale. `asset.extras.origin` is the origin's
-/// place in the map's coordinates.
+/// The ground, for a scene that shows it too.
+struct TerrainMesh {
+    Footprint surface;
+    std::vector<Vec3> colors;  ///< For each vertex, from 0 to 255.
+};
+
+/// What goes into a scene.
+struct Level {
+    std::span<const Footprint> footprints;
+    std::span<const Faces> structures;                       ///< For each footprint.
+    Box area{{-infinity, -infinity}, {infinity, infinity}};  ///< Faces that lie outside it are left out.
+    const TerrainMesh* terrain = nullptr;
+};
+
+/// Writes binary glTF: metres, Y up, with normals, materials, and UVs that run 0 to 1 across a road and on
+/// along it at the same scale. Each road is a node, or several if it is long, and so is its structure.
+/// `asset.extras.origin` is the origin's place in the map's coordinates.
 ///
 /// Rounding to Float32 moves vertices sideways over ground as steep as the site's, so all are raised by what
 /// that could cost: under 1 mm on a map of 4 km.
-void write_glb(const Path& path, std::span<const Footprint> footprints, const MeshSite& site,
-               const Settings& settings);
-
-/// Whether a file is a mesh that `write_glb` wrote.
-bool is_our_glb(const Path& path);
+void write_glb(const Path& path, const Level& level, const MeshSite& site, const Settings& settings);
 
 }  // namespace pathground

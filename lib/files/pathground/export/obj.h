@@ -15,4 +15,7 @@ void write_obj(const Path& path, std::span<const Footprint> footprints, const Fr
 /// The name of a surface in a mesh. It is one printable word.
 std::string group_name(const Footprint& footprint);
 
+/// The material that a mesh to texture gives a triangle, by whether that is in the footprint's `patch`.
+std::string mesh_material(const Footprint& footprint, bool is_patch);
+
 }  // namespace pathground

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "pathground/roads/tier.h"
+
 namespace pathground {
 
 std::vector<std::string> materials_of(const Settings& settings, const Network& network) {
@@ -9,9 +11,15 @@ std::vector<std::string> materials_of(const Settings& settings, const Network& n
     // A default tier's own material has a mask only when it is used.
     for (const auto& [name, tier] : settings.tiers)
         if (tier.material != usual_tier(name).material) others.insert(tier.material);
-    for (const Road& road : network.roads) others.insert(road.tier.material);
-    for (const Junction& junction : network.junctions) others.insert(junction.tier.material);
-    for (const Area& area : network.areas) others.insert(area.tier.material);
+    const auto add = [&](const Tier& tier) {
+        others.insert(tier.material);
+        for (const Verge* verge : {&tier.verge, &verge_of(tier, true), &verge_of(tier, false)})
+            for (const Strip& strip : *verge)
+                if (!strip.material.empty()) others.insert(strip.material);
+    };
+    for (const Road& road : network.roads) add(road.tier);
+    for (const Junction& junction : network.junctions) add(junction.tier);
+    for (const Area& area : network.areas) add(area.tier);
     std::vector<std::string> materials{"asphalt", "dirt"};
     for (const std::string& material : materials) others.erase(material);
     materials.insert(materials.end(), others.begin(), others.end());

@@ -11,8 +11,7 @@ namespace pathground {
 namespace {
 
 constexpr double margin = 16, title_height = 32, legend_height = 52, least_width = 440;
-constexpr Vec3 paper{1, 1, 1}, ink{0.12, 0.13, 0.15}, no_data{0.84, 0.89, 0.94};
-constexpr Vec3 cut_color{0.80, 0.20, 0.10}, fill_color{0.08, 0.38, 0.78}, alarm{0.86, 0.05, 0.55};
+constexpr Vec3 no_data{0.84, 0.89, 0.94};
 
 /// One view of the relief, with north or the engine's forward at the top.
 struct Panel {
@@ -38,12 +37,6 @@ struct Panel {
         cairo_restore(canvas.pen());
     }
 };
-
-/// The largest of 1, 2 or 5 times a power of ten that is no more than `most`.
-double round_number(double most) {
-    const double power = std::pow(10, std::floor(std::log10(most)));
-    return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
-}
 
 void draw_scale_bar(const Canvas& canvas, const Panel& panel) {
     const double metres = round_number(220 / panel.scale());

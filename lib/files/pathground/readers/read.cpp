@@ -13,6 +13,7 @@
 #include "pathground/readers/read_osm.h"
 #include "pathground/readers/reproject.h"
 #include "pathground/roads/check.h"
+#include "pathground/roads/digest.h"
 #include "pathground/roads/interpret.h"
 #include "pathground/roads/place.h"
 #include "pathground/roads/read_json.h"
@@ -70,8 +71,7 @@ void read_features(RoadFile& file, const Frame& frame, const Settings& settings,
 void read_mesh(const RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
                Network& network) {
     const Tier& tier = find_tier(settings, options.tier);
-    const Footprint style{"mesh",       folded(options.tier), tier.material,
-                          Role::ground, tier.earthworks,      tier.width};
+    const Footprint style = styled_as({"mesh", "", folded(options.tier), tier}, Role::ground, tier.width);
     const Path& path = file.path;
     for (Footprint& surface :
          within(path.string(), [&] { return parse_obj(file.mesh, frame, style, options.groups); }))

@@ -44,6 +44,7 @@ bool is_chosen(const ObjGroup& group, std::string_view patterns) {
 }
 
 Footprint styled(const ObjGroup& group, Footprint footprint) {
+    footprint.origin = Origin::mesh;
     if (!group.name.empty()) footprint.name = group.name;
     const std::string name = folded(group.name), material = folded(group.material);
     footprint.role = name.starts_with("bridge")   ? Role::bridge
@@ -82,6 +83,7 @@ std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, cons
     std::vector<Footprint> footprints;
     std::vector<std::vector<uint32_t>> origins;
     std::vector<std::string> passed_over;
+    bool has_level_face = false;
     for (const ObjGroup& group : obj.groups) {
         if (group.triangles.empty()) continue;
         if (!is_chosen(group, groups)) {
@@ -93,8 +95,13 @@ std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, cons
         std::unordered_map<uint32_t, uint32_t> own;
         for (Triangle triangle : group.triangles) {
             for (uint32_t& corner : triangle) corner = welded[corner];
-            if (is_wall(obj.vertices[triangle[0]], obj.vertices[triangle[1]], obj.vertices[triangle[2]]))
+            const std::array face{obj.vertices[triangle[0]], obj.vertices[triangle[1]],
+                                  obj.vertices[triangle[2]]};
+            if (is_wall(face[0], face[1], face[2])) {
+                footprint.uprights.push_back(turns_faces_over(frame) ? std::array{face[0], face[2], face[1]}
+                                                                     : face);
                 continue;
+            }
             for (uint32_t& corner : triangle) {
                 const auto [entry, is_new] = own.try_emplace(corner, static_cast<uint32_t>(origin.size()));
                 if (is_new) {
@@ -105,17 +112,16 @@ std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, cons
             }
             footprint.add_triangle(triangle[0], triangle[1], triangle[2]);
         }
-        if (footprint.triangles.empty()) continue;
+        has_level_face = has_level_face || !footprint.triangles.empty();
         footprints.push_back(std::move(footprint));
         origins.push_back(std::move(origin));
     }
-    if (footprints.empty() && !passed_over.empty())
+    if (!has_level_face && !passed_over.empty())
         fail("no group with a level face matches --groups {}; {}", in_quotes(groups),
              suggestion(groups, passed_over));
-    if (footprints.empty() && !obj.vertices.empty())
+    if (!has_level_face && !obj.vertices.empty())
         fail("it has no face that is flatter than a wall; if its y axis is up, pass --axes unity or godot");
-    if (footprints.empty() && !trimmed(text).starts_with('#'))
-        fail("it holds no mesh; export it again as OBJ");
+    if (!has_level_face && !trimmed(text).starts_with('#')) fail("it holds no mesh; export it again as OBJ");
     mark_seams(footprints, origins);
     return footprints;
 }

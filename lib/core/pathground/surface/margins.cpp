@@ -1,0 +1,84 @@
+#include "pathground/surface/margins.h"
+
+#include <map>
+
+#include "pathground/core/parallel.h"
+
+namespace pathground {
+namespace {
+
+/// Metres in height within which two edges are on one level.
+constexpr double one_level = 2.5;
+
+std::vector<OuterSide> outer_sides_of(const Footprint& footprint, size_t id) {
+    std::map<SideEnds, MarkedSide::Kind> marks;
+    for (const auto& [ends, kind] : footprint.marked_sides) marks[ends] = kind;
+    std::vector<OuterSide> sides;
+    for (const SideEnds ends : outline_sides(footprint)) {
+        sides.push_back({id, ends, footprint.vertices[ends[0]], footprint.vertices[ends[1]]});
+        if (const auto found = marks.find(ends); found != marks.end()) sides.back().mark = found->second;
+    }
+    return sides;
+}
+
+}  // namespace
+
+Margins::Margins(std::span<const Footprint> footprints,
+                 const std::function<bool(const Footprint&)>& is_wanted)
+    : sides_(parallel_concat(footprints.size(), [&](size_t id) {
+          return is_wanted(footprints[id]) ? outer_sides_of(footprints[id], id) : std::vector<OuterSide>{};
+      })) {
+    std::vector<Box> boxes;
+    for (const OuterSide& side : sides_)
+        boxes.push_back(box_of({plan(side.from), plan(side.to)}).grown(1e-4));
+    index_ = BoxIndex(std::move(boxes), 16);
+
+    parallel_for(sides_.size(), [&](size_t id) {
+        OuterSide& side = sides_[id];
+        double nearest = 1e-4;
+        for (const uint32_t next :
+             side.is_end() ? std::vector<uint32_t>{} : index_.find(box_of({plan(side.to)}))) {
+            const Vec3 gap = sides_[next].from - side.to;
+            if (sides_[next].is_end() || next == id || std::abs(gap.z) > 0.05 || length(plan(gap)) >= nearest)
+                continue;
+            nearest = length(plan(gap));
+            side.after = next;
+        }
+    });
+    for (size_t id = 0; id < sides_.size(); ++id) {
+        size_t& after = sides_[id].after;
+        if (after != no_side && sides_[after].before != no_side) after = no_side;
+        if (after != no_side) sides_[after].before = id;
+    }
+}
+
+Vec2 Margins::step_out(const OuterSide& side, double share) const {
+    constexpr double longest_mitre = 2;
+    const size_t neighbour = share <= 0 ? side.before : share >= 1 ? side.after : no_side;
+    if (neighbour == no_side) return side.outward();
+    const Vec2 sum = side.outward() + sides_[neighbour].outward();
+    return unit(sum) * std::min(2 / length(sum), longest_mitre);
+}
+
+double Margins::room(Vec3 at, Vec2 step, double most) const {
+    std::vector<const OuterSide*> near;
+    index_.each(box_of({plan(at), plan(at) + step * most}).grown(most), [&](uint32_t id) {
+        const OuterSide& side = sides_[id];
+        const double share = nearest_share(plan(side.from), plan(side.to), plan(at));
+        if (std::abs(mix(side.from.z, side.to.z, share) - at.z) < one_level) near.push_back(&side);
+    });
+    const auto is_free = [&](double steps) {
+        // The slack passes the gentle corners on the inside of a bend.
+        return std::all_of(near.begin(), near.end(), [&](const OuterSide* side) {
+            return distance_to_segment(plan(side->from), plan(side->to), plan(at) + step * steps) >=
+                   0.99 * steps;
+        });
+    };
+    if (is_free(most)) return most;
+    double free = 0;
+    for (int halvings = 1; halvings <= 12; ++halvings)
+        if (const double further = free + std::ldexp(most, -halvings); is_free(further)) free = further;
+    return free;
+}
+
+}  // namespace pathground
