@@ -20,7 +20,8 @@ target_link_libraries(make_world PRIVATE pathground_worlds CLI11::CLI11)
 target_compile_options(make_world PRIVATE -O0)
 
 add_library(pathground_checks STATIC)
-pathground_add_sources(pathground_checks support/drive.cpp support/ground.cpp support/edits.cpp fuzz/targets.cpp)
+pathground_add_sources(pathground_checks support/drive.cpp support/ground.cpp support/edits.cpp support/rays.cpp
+                       fuzz/targets.cpp)
 target_link_libraries(pathground_checks PUBLIC pathground_worlds)
 
 # Without libFuzzer one entry point is still compiled, so that the linters see it.
@@ -65,7 +66,7 @@ target_compile_definitions(
 target_compile_options(pathground_tests PRIVATE -O0)
 add_dependencies(pathground_tests pathground_program pathground_python make_world faults)
 foreach(group crash history model evidence cuts formats design drive solve conform roads places commands level ground core
-              fuzz)
+              fuzz structure distant)
   add_test(NAME ${group} COMMAND pathground_tests "[${group}]")
   set_tests_properties(${group} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()

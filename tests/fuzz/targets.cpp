@@ -123,7 +123,7 @@ void record(std::string_view input) {
             case 'f':
                 wrapped.values(uint64_t{1});
                 wrapped.list(pack(rest));
-                decode_footprints(wrapped.bytes);
+                decode_footprints(wrapped.bytes, true);
                 break;
             case 'e':
                 // The runs, and then each plane, are split at '|' and compressed, which no fuzzer could do
@@ -140,7 +140,7 @@ void record(std::string_view input) {
                                  Samples(block, sample_size(type)), block, {type}, {});
                     });
                 break;
-            default: decode_footprints(rest);
+            default: decode_footprints(rest, true);
         }
     });
 }

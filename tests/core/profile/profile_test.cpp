@@ -122,7 +122,8 @@ TEST_CASE("headroom holds over a railway, a mere layer, and a deck alongside", "
                                    way(R"("highway": "primary")", "[580, 100], [990, 100]")),
                        level_ground);
     CHECK_THAT(roads.height({500, 103}, "low"), near(50.05, 0.1));
-    CHECK_THAT(roads.height({500, 103}, "high") - roads.height({500, 103}, "low"), near(5.4, 0.4));
+    CHECK_THAT(roads.height({500, 103}, "high") - roads.height({500, 103}, "low") - deck_thickness,
+               near(5.4, 0.4));
 }
 
 }  // namespace pathground::test

@@ -24,7 +24,7 @@ Paved paved(const char* roads) {
         build_corridors(layout, survey, solve_profiles(layout, survey, stages.site), stages.site);
     Paved result;
     std::map<std::pair<Vec3, Vec3>, int> uses;
-    for (const Footprint& footprint : build_surfaces(layout, corridors, survey.levels))
+    for (const Footprint& footprint : build_surfaces(layout, corridors, survey.levels, stages.site))
         for (const Triangle& triangle : footprint.triangles) {
             const auto corner = [&](size_t k) { return footprint.vertices[triangle[k % 3]]; };
             result.areas[footprint.name] +=

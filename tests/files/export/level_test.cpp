@@ -32,12 +32,13 @@ struct Glb {
         return values;
     }
 
-    /// Every triangle, as x, y and height in the map's coordinates.
+    /// Every triangle of a surface, as x, y and height in the map's coordinates.
     std::vector<std::array<Vec3, 3>> triangles() const {
         const Json& origin = json["asset"]["extras"]["origin"];
         std::vector<std::array<Vec3, 3>> result;
         for (const Json& mesh : json["meshes"])
             for (const Json& primitive : mesh["primitives"]) {
+                if (json["materials"][primitive["material"].get<size_t>()]["name"] == "structure") continue;
                 const auto positions = read<std::array<float, 3>>(primitive["attributes"]["POSITION"]);
                 for (const Triangle& triangle : read<Triangle>(primitive["indices"])) {
                     auto& corners = result.emplace_back();
@@ -131,12 +132,18 @@ TEST_CASE("a glTF mesh faces up, has even UVs, and keeps the promise in Float32 
     CHECK(read_json("r.json")["min_clearance_m"] >= 0.05);
     CHECK(read_json("r.json")["min_clearance_m"] < 0.055);
 
-    CHECK(glb.json["nodes"][1]["name"] == "road_a?v_0_0_0_\"___");
-    CHECK(glb.json["materials"].size() == 2);
-    const Json& attributes = glb.json["meshes"][1]["primitives"][0]["attributes"];
+    // The trail takes two squares of 256 m, and the road four or five.
+    CHECK(glb.json["nodes"][2]["name"] == "road_a?v_0_0_0_\"___");
+    CHECK(glb.json["materials"].size() == 3);
+    const Json& attributes = glb.json["meshes"][2]["primitives"][0]["attributes"];
     const auto uvs = glb.read<std::array<float, 2>>(attributes["TEXCOORD_0"]);
+    const auto positions = glb.read<std::array<float, 3>>(attributes["POSITION"]);
     CHECK_THAT(std::abs(uvs[1][0] - uvs[0][0]), near(1, 1e-6));
-    CHECK_THAT(uvs.back()[1] - uvs[0][1], near(std::hypot(990, 20) / 7, 0.01));
+    CHECK_THAT(uvs.back()[1] - uvs[1][1],
+               near(dot(Vec2{positions.back()[0] - positions[1][0], positions.back()[2] - positions[1][2]},
+                        unit({990, -20})) /
+                        7,
+                    0.01));
     const auto normals = glb.read<std::array<float, 3>>(attributes["NORMAL"]);
     CHECK_THAT(normals.at(normals.size() / 2)[1], near(std::cos(radians(30)), 0.01));
 }

@@ -76,8 +76,7 @@ std::vector<std::pair<Scene::Run, Box>> Scene::runs_of(uint32_t id) const {
     const uint64_t style =
         hash_of(std::array{footprint.earthworks},
                 hash_of(std::array{held_shoulder(footprint, grid_.cell), static_cast<double>(footprint.role),
-                                   is_path(footprint) ? 1.0 : 0.0, footprint.is_walled ? 1.0 : 0.0,
-                                   1.0 * footprint.lod}));
+                                   is_path(footprint) ? 1.0 : 0.0, footprint.is_walled ? 1.0 : 0.0}));
     std::vector<std::pair<Run, Box>> runs;
     std::vector<Vec3> points;
     const Lattice lattice(grid_);
@@ -146,7 +145,10 @@ std::vector<RimEdge> Scene::rim_near(const Box& area) const {
 
 uint64_t Scene::fingerprint(const Window& window) const {
     uint64_t sum = 0;
-    index_.each(grid_.box(window.grown(halo_)), [&](uint32_t id) { sum += runs_[id].hash; });
+    index_.each(grid_.box(window.grown(halo_)), [&](uint32_t id) {
+        // A run's own hash leaves the lod out, since that orders the blend's sums, which no lod may change.
+        sum += runs_[id].hash * (1 + 2 * static_cast<uint64_t>(footprints_[runs_[id].footprint]->lod));
+    });
     return sum;
 }
 

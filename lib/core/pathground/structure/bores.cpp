@@ -56,17 +56,23 @@ private:
 
 std::vector<TubeSide> tube_sides(std::span<const Footprint> footprints, const Margins& margins) {
     std::vector<TubeSide> sides;
-    const auto step = [&](const OuterSide& side, Vec3 at, double share) {
-        // A wall's end lies in the plane of its mouth.
-        const size_t next = share == 0 ? side.before : side.after;
-        const bool runs_on =
-            next != no_side && footprints[margins.sides()[next].footprint].role == Role::tunnel;
-        const Vec2 out = runs_on ? margins.step_out(side, share) : side.outward();
-        return side.is_end() ? Vec2{} : out * std::max(margins.room(at, out, whole_step), 0.02);
-    };
-    for (const OuterSide& side : margins.sides())
-        if (const Footprint& footprint = footprints[side.footprint]; footprint.role == Role::tunnel)
-            sides.push_back({&side, {step(side, side.from, 0), step(side, side.to, 1)}, footprint.headroom});
+    for (const OuterSide& side : margins.sides()) {
+        const Footprint& footprint = footprints[side.footprint];
+        if (footprint.role != Role::tunnel) continue;
+        TubeSide& tube = sides.emplace_back(TubeSide{.side = &side, .headroom = footprint.headroom});
+        for (size_t end = 0; end < 2 && !side.is_end(); ++end) {
+            const size_t next = end == 0 ? side.before : side.after;
+            tube.runs_on[end] =
+                next != no_side && footprints[margins.sides()[next].footprint].role == Role::tunnel;
+            // A wall's end lies in the plane of its mouth.
+            const Vec2 out =
+                tube.runs_on[end] ? margins.step_out(side, static_cast<double>(end)) : side.outward();
+            const Vec3 at = end == 1 && tube.runs_on[end] ? margins.sides()[next].from
+                            : end == 0                    ? side.from
+                                                          : side.to;
+            tube.step[end] = out * std::max(margins.room(at, out, whole_step), 0.02);
+        }
+    }
     return sides;
 }
 
@@ -83,16 +89,7 @@ void add_tubes(std::span<const Footprint> footprints, std::span<const TubeSide> 
         add_copy(
             tunnel, [&](Vec3 p) { return roofs.over(p, tunnel.headroom) + tube_wall; }, true, faces[id]);
     }
-    std::map<Vec3, int> wall_ends;  // How many walls start at a corner, less those that stop there.
-    const auto key_of = [](Vec3 p) {
-        return Vec3{std::round(p.x * 1e3), std::round(p.y * 1e3), std::round(p.z * 10)};
-    };
-    for (const TubeSide& tube : sides) {
-        if (tube.side->is_end()) continue;
-        ++wall_ends[key_of(tube.side->from)];
-        --wall_ends[key_of(tube.side->to)];
-    }
-    for (const auto& [side, step, headroom] : sides) {
+    for (const auto& [side, step, runs_on, headroom] : sides) {
         Faces& own = faces[side->footprint];
         const Lining from = lining_at(side->from, step[0], roofs.over(side->from, headroom)),
                      to = lining_at(side->to, step[1], roofs.over(side->to, headroom));
@@ -105,8 +102,8 @@ void add_tubes(std::span<const Footprint> footprints, std::span<const TubeSide> 
             own.add({from.inner[i + 1], from.inner[i], to.inner[i], to.inner[i + 1]});
             own.add({from.outer[i + 1], from.outer[i], to.outer[i], to.outer[i + 1]});
         }
-        if (wall_ends[key_of(side->from)] != 0) add_wall_end(from, true, own);
-        if (wall_ends[key_of(side->to)] != 0) add_wall_end(to, false, own);
+        if (!runs_on[0]) add_wall_end(from, true, own);
+        if (!runs_on[1]) add_wall_end(to, false, own);
     }
 }
 

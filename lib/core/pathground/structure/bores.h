@@ -12,8 +12,9 @@ inline constexpr double bore_margin = 0.5, tube_wall = 0.4;
 /// A side of a tunnel's outline, and at each of its ends the step out to its wall's outer face.
 struct TubeSide {
     const OuterSide* side;
-    std::array<Vec2, 2> step;
-    double headroom;
+    std::array<Vec2, 2> step{};
+    std::array<bool, 2> runs_on{};  ///< Whether another wall meets it there.
+    double headroom = 0;
 };
 
 /// Walls follow the outline of all the tunnels together, so that none blocks a fork. They close in beside

@@ -71,7 +71,7 @@ Bores bores_of(std::span<const Footprint> footprints, std::span<const TubeSide> 
         for (const auto& [a, b, c] : tunnel.role == Role::tunnel ? tunnel.triangles : std::vector<Triangle>{})
             add({{tunnel.vertices[a], tunnel.vertices[b], tunnel.vertices[c]}, tunnel.headroom, id, false});
     }
-    for (const auto& [side, step, headroom] : sides)
+    for (const auto& [side, step, runs_on, headroom] : sides)
         for (const bool is_in_wall : {false, true}) {
             const double share = (bore_margin + (is_in_wall ? tube_wall / 2 : 0)) / (bore_margin + tube_wall);
             const Vec3 from = side->from + at_height(step[0] * share, 0),

@@ -38,7 +38,14 @@ public:
     /// So what is laid outward from two edges meets half way, and never overlaps.
     double room(Vec3 at, Vec2 step, double most) const;
 
+    /// Inside a corner, the lines that run `metres` out from its two sides meet in a point. This is the one
+    /// of those that is nearest to a place where the room ran out, at the height of those sides. There is
+    /// none between two edges that run on side by side.
+    std::optional<Vec3> corner_near(Vec3 place, double metres) const;
+
 private:
+    std::vector<const OuterSide*> sides_near(Vec3 at, const Box& area) const;
+
     std::vector<OuterSide> sides_;
     BoxIndex index_;
 };

@@ -111,21 +111,29 @@ struct Knuckle {
 };
 
 /// The edge, and then the outer border of each strip, as far as there is room.
-std::vector<Knuckle> knuckles_on(const Rib& rib, const Verge& strips) {
+std::vector<Knuckle> knuckles_on(const Margins& margins, const Rib& rib, const Verge& strips) {
     std::vector<Knuckle> knuckles{{rib.at}};
-    double wanted = 0;
+    Vec3 foot = rib.at;  // The last border's place, at the height of the edge.
+    double wanted = 0, over_edge = 0;
     for (const Strip& strip : strips) {
         const Knuckle inner = knuckles.back();
+        const bool has_room = inner.out == wanted;
         wanted += strip.width;
-        const double out = std::min(wanted, rib.room);
-        double rise = strip.rise * (strip.width > 0      ? (out - inner.out) / strip.width
-                                    : wanted <= rib.room ? 1
-                                                         : 0);
+        double out = has_room ? wanted : inner.out;
+        if (has_room && strip.width > 0) {
+            const Vec3 furthest = rib.at + at_height(rib.step * std::min(wanted, rib.room), 0);
+            const std::optional<Vec3> corner =
+                wanted > rib.room ? margins.corner_near(furthest, wanted) : std::nullopt;
+            if (!corner) out = std::clamp(rib.room, inner.out, wanted);
+            if (out > inner.out) foot = corner.value_or(furthest);
+        }
+        double rise = strip.rise * (strip.width > 0 ? (out - inner.out) / strip.width : has_room ? 1 : 0);
         // On an embankment, the far side of a ditch climbs no higher than the ground.
         if (!is_surface(strip) && rise > 0 && known(rib.ground))
             rise = std::clamp(rib.ground - inner.at.z,
                               rise * (1 - smoothstep((rib.at.z - rib.ground) / least_embankment)), rise);
-        knuckles.push_back({at_height(plan(rib.at) + rib.step * out, inner.at.z + rise), out});
+        over_edge += rise;
+        knuckles.push_back({foot + Vec3{0, 0, over_edge}, out});
     }
     return knuckles;
 }
@@ -227,8 +235,9 @@ void add_strip(const Edging& edging, const std::vector<std::vector<Knuckle>>& kn
 
 /// The strips beside the sides from `first` up to `end`, which are those of one footprint. It marks those
 /// sides.
-std::vector<Footprint> strips_beside(std::vector<Footprint>& footprints, const std::vector<OuterSide>& sides,
+std::vector<Footprint> strips_beside(std::vector<Footprint>& footprints, const Margins& margins,
                                      const std::vector<Roadside>& roadsides, size_t first, size_t end) {
+    const std::vector<OuterSide>& sides = margins.sides();
     Footprint& road = footprints[sides[first].footprint];
     std::map<std::pair<bool, size_t>, Band> bands;
     for (size_t id = first; id < end; ++id) {
@@ -245,7 +254,7 @@ std::vector<Footprint> strips_beside(std::vector<Footprint>& footprints, const s
             edging.runs_on[k] = next != no_side && roadsides[next].strips == roadside.strips;
         }
         std::vector<std::vector<Knuckle>> knuckles;
-        for (const Rib& rib : roadside.ribs) knuckles.push_back(knuckles_on(rib, roadside.strips));
+        for (const Rib& rib : roadside.ribs) knuckles.push_back(knuckles_on(margins, rib, roadside.strips));
         for (size_t k = 0; k < roadside.strips.size(); ++k)
             add_strip(edging, knuckles, k,
                       bands.try_emplace({roadside.is_left, k}, road, roadside.strips[k]).first->second);
@@ -280,7 +289,7 @@ std::vector<Footprint> with_verges(std::vector<Footprint> footprints, std::span<
         if (id == 0 || sides[id].footprint != sides[id - 1].footprint) starts.push_back(id);
     starts.push_back(sides.size());
     for (Footprint& strip : parallel_concat(starts.size() - 1, [&](size_t i) {
-             return strips_beside(footprints, sides, roadsides, starts[i], starts[i + 1]);
+             return strips_beside(footprints, margins, roadsides, starts[i], starts[i + 1]);
          }))
         footprints.push_back(std::move(strip));
     return footprints;
