@@ -144,7 +144,9 @@ def time_library(bench: Bench, copy: Cost) -> None:
 
 def time_outputs(bench: Bench, full: Cost) -> None:
     for flag in ["--mesh out.obj", "--mesh out.glb", "--centerlines out.geojson", "--masks out-masks.tif",
-                 "--masks out.png", "--colormap out-colors.tif", "--colormap out.png", "--report out.json"]:
+                 "--masks out.png", "--colormap out-colors.tif", "--colormap out.png", "--report out.json",
+                 "--centerlines out.json", "--holes out-holes.png", "--edges out-edges.geojson",
+                 "--distance out-distance.tif", "--distance out-distance.png", "--lod 3"]:
         added = bake(f"4097.tif 130.geojson out.tif {flag}").seconds - full.seconds
         bench.row(f"`{flag}` adds", max(added, 0), "the bake", full.seconds, 1)
 

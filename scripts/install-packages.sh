@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whichever Debian packages are missing, for each of the named groups: build, test, bench, lint.
+# Installs whichever Debian packages are missing, for each of the named groups: build, test, bench, engine, lint.
 # On other systems it does nothing; docs/install.md lists what to install there.
 set -euo pipefail
 
@@ -9,6 +9,7 @@ declare -A groups=(
              libtbb-dev libtiff-dev libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev"
     [test]="catch2 gdal-bin libbullet-dev parallel python3 python3-jsonschema python3-numpy"
     [bench]="openexr osmium-tool"
+        [engine]="godot3 libgl1 libgl1-mesa-dri libglx-mesa0 procps xauth xvfb"
     [lint]="clang clang-format clang-tidy libclang-rt-dev dpkg-dev file flake8 git mypy shellcheck"
 )
 

@@ -11,9 +11,9 @@ namespace pathground::test {
 // kind.
 TEST_CASE("generated scenes bake to their recorded hashes, which make up the revision", "[conform]") {
     const std::tuple<worlds::Recipe, Storage, uint64_t> scenes[] = {
-        {{1, 400, 1, 60, 3}, {}, 0xd39c370cca26d5fd},
+        {{1, 400, 1, 60, 3}, {}, 0x5f2f2ce17744a48a},
         {{2, 300, 4, 150, 8}, {SampleType::uint16, 1.0 / 64}, 0x4ded1aa5d40ad82a},
-        {{3, 200, 10, 30, 12}, {}, 0x6b21e711de9a0346}};
+        {{3, 200, 10, 30, 12}, {}, 0x802dce7945a2d034}};
     std::vector<uint64_t> hashes;
     for (const auto& [recipe, storage, recorded] : scenes) {
         Ground ground({worlds::ground(recipe, recipe.grid().window())},
@@ -31,7 +31,7 @@ TEST_CASE("generated scenes bake to their recorded hashes, which make up the rev
         const Heights base = make_ground(grid, [](Vec2 p) { return 50 + 0.2 * p.x - 0.1 * p.y; });
         shapes = hash_of(conformed(random_footprints(random, grid.box(), 57), grid, base).values, shapes);
     }
-    CHECK(shapes == 0xe29a83ef319b00b7);
+    CHECK(shapes == 0x1122f5b0c8bee9d5);
     CHECK(hash_of(hashes, shapes) == revision);
 }
 
