@@ -10,7 +10,8 @@ Field = NDArray[np.float64]
 
 def ramp(t: Field) -> Field:
     """0 below 0 and t above it, with the corner rounded."""
-    return (t + np.sqrt(t * t + 300)) / 2
+    rounded: Field = (t + np.sqrt(t * t + 300)) / 2
+    return rounded
 
 
 def rough(x: Field, z: Field) -> Field:

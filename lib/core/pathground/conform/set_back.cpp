@@ -73,6 +73,55 @@ Tile<float> freedom_beside(std::span<const RimEdge> rim, const Grid& grid, const
     return freedom;
 }
 
+/// For each texel, the direction of the nearest edge, whichever side of it the texel lies on.
+Tile<Vec2> directions_near(std::span<const RimEdge> rim, const Grid& grid, const Window& window) {
+    Heights nearest(window, infinity);
+    Tile<Vec2> directions(window);
+    for (const RimEdge& edge : rim) {
+        if (!is_set_back(edge)) continue;
+        const Vec2 ahead = unit(plan(edge.to - edge.from));
+        const RimEdge inward{edge.to, edge.from, edge.footprint, {edge.runs_on[1], edge.runs_on[0]}};
+        for (const RimEdge& side : {edge, inward})
+            each_texel_beside(side, grid, window, 1.5 * lod_spacing(edge.footprint->lod, grid.cell),
+                              [&](int col, int row, double, double metres) {
+                                  if (metres >= nearest(col, row)) return;
+                                  nearest(col, row) = metres;
+                                  directions(col, row) = ahead;
+                              });
+    }
+    return directions;
+}
+
+/// Where a higher road runs alongside an edge, within a coarse cell of it, the samples under that road must
+/// sink too. This cuts them as one even bench. A road that only climbs away from the edge is left alone,
+/// since coarse cells can follow it.
+Heights cuts_under_neighbours(std::span<const RimEdge> rim, const Grid& grid, double bed,
+                              const Heights& heights) {
+    constexpr double least_step = 0.5, whole_step = 1.5, least_parallel = 0.7;
+    const Tile<Vec2> directions = directions_near(rim, grid, heights.window);
+    Heights cuts(heights.window, 0);
+    for (const RimEdge& edge : rim) {
+        if (!is_set_back(edge)) continue;
+        const Vec2 ahead = unit(plan(edge.to - edge.from));
+        const double grade =
+            std::clamp((edge.to.z - edge.from.z) / length(plan(edge.to - edge.from)), -0.2, 0.2);
+        const double set_back = set_back_of(edge, grid), bank = lod_spacing(edge.footprint->lod, grid.cell);
+        each_texel_beside(
+            edge, grid, heights.window, set_back + bank, [&](int col, int row, double, double metres) {
+                // The edge's grade is carried on past its ends, or each edge would leave a step.
+                const double along = dot(grid.place(col, row) - plan(edge.from), ahead);
+                const double excess = heights(col, row) - (edge.from.z + grade * along - bed);
+                if (!(excess > least_step)) return;
+                const double parallel = std::abs(dot(ahead, directions(col, row)));
+                const double need = smoothstep((excess - least_step) / (whole_step - least_step)) *
+                                    smoothstep((parallel - least_parallel) / (0.95 - least_parallel));
+                cuts(col, row) =
+                    std::max(cuts(col, row), excess * need * (1 - smoothstep((metres - set_back) / bank)));
+            });
+    }
+    return cuts;
+}
+
 }  // namespace
 
 void set_cuts_back(std::span<const RimEdge> rim, const Grid& grid, double bed, double floor,
@@ -104,10 +153,14 @@ void set_cuts_back(std::span<const RimEdge> rim, const Grid& grid, double bed, d
     }
 
     const Tile<float> freedom = freedom_beside(rim, grid, window);
-    for (size_t i = 0; i < heights.values.size(); ++i)
-        if (cuts.values[i] > height_noise && (marks.values[i] & (mark::held | mark::locked)) == 0)
-            heights.values[i] = std::max(heights.values[i] - cuts.values[i] * freedom.values[i],
-                                         std::min(floor, heights.values[i]));
+    const Heights benches = cuts_under_neighbours(rim, grid, bed, heights);
+    for (size_t i = 0; i < heights.values.size(); ++i) {
+        const double cut =
+            std::max(benches.values[i], (marks.values[i] & mark::held) == 0 ? cuts.values[i] : 0);
+        if (cut > height_noise && (marks.values[i] & mark::locked) == 0)
+            heights.values[i] =
+                std::max(heights.values[i] - cut * freedom.values[i], std::min(floor, heights.values[i]));
+    }
 }
 
 }  // namespace pathground
