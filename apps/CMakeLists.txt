@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_library(pathground_commands OBJECT)
-pathground_add_sources(pathground_commands config.cpp conform.cpp flags.cpp preview.cpp program.cpp restore.cpp
-                       sample.cpp status.cpp terminal.cpp verify.cpp)
+pathground_add_sources(pathground_commands bake.cpp config.cpp conform.cpp flags.cpp preview.cpp program.cpp project.cpp
+                       resample.cpp restore.cpp sample.cpp status.cpp terminal.cpp verify.cpp)
 target_link_libraries(pathground_commands PUBLIC pathground_file_objects CLI11::CLI11)
 
 # The program takes the libraries in whole, so that it is one file.

@@ -13,6 +13,8 @@ using Action = std::function<ExitCode()>;
 
 /// Each describes its command on `command`, and returns what it does.
 Action define_conform(CLI::App& command);
+Action define_bake(CLI::App& command);
+Action define_resample(CLI::App& command);
 Action define_restore(CLI::App& command);
 Action define_status(CLI::App& command);
 Action define_verify(CLI::App& command);

@@ -36,17 +36,10 @@ void under_heading(CLI::App& command, const std::string& heading, const std::fun
 }
 
 void add_layout_flags(CLI::App& command, MapFlags& map) {
-    add_text(command, "--size", "WxH", "Columns and rows of a RAW that is not square",
-             [&](const std::string& text) {
-                 const auto sides = parse_numbers(text, "xX", 1, 2);
-                 for (const double side : sides)
-                     if (side != std::floor(side) || side < 2 || side > limits::map_side)
-                         fail("give whole numbers from 2 to the limit of {}", limits::map_side);
-                 map.size = {floor_int(sides.front()), floor_int(sides.back())};
-             });
-    add_text(command, "--cell", "M", "Metres between samples (1)", [&](const std::string& text) {
-        map.cell = parse_in_range(text, limits::smallest_cell, limits::largest_cell);
-    });
+    add_size(command, map, "Columns and rows of a RAW that is not square");
+    add_cell(command, map, "Metres between samples (1)");
+    add_center(command, map);
+    add_crs(command, map, "The CRS of --origin, for a map that has none");
     add_text(command, "--origin", "X,Y[,Z]", "The place of the first sample (0,0)",
              [&](const std::string& text) { map.origin = parse_numbers(text, ",", 2, 3); });
     add_choice<bool>(command, "--byte-order", {{"little", false}, {"big", true}}, map.big_endian,
@@ -57,18 +50,16 @@ void add_layout_flags(CLI::App& command, MapFlags& map) {
 }
 
 void add_height_flags(CLI::App& command, MapFlags& map) {
-    add_text(command, "--height-range", "MIN:MAX", "The heights of samples 0 and 65535",
+    add_text(command, "--height-range", "MIN:MAX|auto", "The heights of samples 0 and 65535",
              [&](const std::string& text) {
+                 map.auto_range = folded(text) == "auto";
+                 if (map.auto_range) return;
                  const auto range = parse_numbers(text, ":", 2, 2);
                  if (range[0] >= range[1]) fail("MIN must be below MAX");
                  map.height_range = {range[0], range[1]};
              });
-    add_choice<double>(command, "--height-unit", {{"m", 1}, {"ft", 0.3048}, {"us-ft", 1200.0 / 3937}},
-                       map.height_unit, "Overrides the file's");
-    add_choice<Engine>(
-        command, "--engine",
-        {{"unity", Engine::unity}, {"unreal", Engine::unreal}, {"terrain3d", Engine::terrain3d}}, map.engine,
-        "Read samples as this engine does");
+    add_model_flags(command, map);
+    add_engine(command, map, "Read samples as this engine does");
     add_text(command, "--z-scale", "N", "Unreal's landscape Z scale (100)",
              [&](const std::string& text) { map.z_scale = parse_in_range(text, 1e-3, 1e6); });
     add_choice<Axes>(command, "--axes",
@@ -133,15 +124,63 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
     add_switch(command, "-q,--quiet", "Print no summary, progress or warnings", [&] { flags.quiet = true; });
 }
 
+CLI::Option* add_size(CLI::App& command, MapFlags& map, const std::string& help) {
+    return add_text(command, "--size", "WxH", help, [&](const std::string& text) {
+        const auto sides = parse_numbers(text, "xX", 1, 2);
+        for (const double side : sides)
+            if (side != std::floor(side) || side < 2 || side > limits::map_side)
+                fail("give whole numbers from 2 to the limit of {}", limits::map_side);
+        map.size = {floor_int(sides.front()), floor_int(sides.back())};
+    });
+}
+
+CLI::Option* add_cell(CLI::App& command, MapFlags& map, const std::string& help) {
+    return add_text(command, "--cell", "M", help, [&](const std::string& text) {
+        map.cell = parse_in_range(text, limits::smallest_cell, limits::largest_cell);
+    });
+}
+
+CLI::Option* add_center(CLI::App& command, MapFlags& map) {
+    return add_text(command, "--center", "LON,LAT", "Where on the Earth the map's middle lies",
+                    [&](const std::string& text) {
+                        const auto degrees = parse_numbers(text, ",", 2, 2);
+                        if (std::abs(degrees[0]) > 360 || std::abs(degrees[1]) > 90)
+                            fail("give the longitude first, and then a latitude from -90 to 90");
+                        map.center = {std::remainder(degrees[0], 360), degrees[1]};
+                    });
+}
+
+CLI::Option* add_crs(CLI::App& command, MapFlags& map, const std::string& help) {
+    return add_text(command, "--crs", "CRS", help, [&](const std::string& text) { map.crs = text; });
+}
+
+CLI::Option* add_engine(CLI::App& command, MapFlags& map, const std::string& help) {
+    std::vector<std::pair<std::string, Engine>> engines;
+    for (const Engine engine : {Engine::unity, Engine::unreal, Engine::terrain3d})
+        engines.emplace_back(name_of(engine), engine);
+    return add_choice(command, "--engine", engines, map.engine, help);
+}
+
+void add_model_flags(CLI::App& command, MapFlags& map) {
+    add_choice<double>(command, "--height-unit", {{"m", 1}, {"ft", 0.3048}, {"us-ft", 1200.0 / 3937}},
+                       map.height_unit, "Overrides the file's");
+    add_choice<Encoding>(command, "--encoding",
+                         {{"mapbox", Encoding::mapbox}, {"terrarium", Encoding::terrarium}}, map.encoding,
+                         "How a picture's colours stand for heights");
+}
+
+void add_edits(CLI::App& command, const std::function<void(Edits)>& take) {
+    auto* as_base =
+        add_switch(command, "--as-base", "Take the map as new ground", [=] { take(Edits::as_base); });
+    add_switch(command, "--as-sculpt", "The edits since the bake were made on the baked map", [=] {
+        take(Edits::as_sculpt);
+    })->excludes(as_base);
+}
+
 void add_map_flags(CLI::App& command, OpenOptions& options, bool reads_base) {
     under_heading(command, "History", [&] {
         add_path(command, "--history", options.history, "Keep restore files in this folder", "DIR");
-        if (!reads_base) return;
-        auto* as_base = add_switch(command, "--as-base", "Take the map as new ground",
-                                   [&] { options.edits = Edits::as_base; });
-        add_switch(command, "--as-sculpt", "The edits since the bake were made on the baked map", [&] {
-            options.edits = Edits::as_sculpt;
-        })->excludes(as_base);
+        if (reads_base) add_edits(command, [&](Edits edits) { options.edits = edits; });
     });
     under_heading(command, "Heightmap (a baked map remembers these)", [&] {
         add_layout_flags(command, options.map);
@@ -166,7 +205,7 @@ void SettingsFlags::add_to(CLI::App& command) {
 }
 
 Overrides SettingsFlags::overrides() const {
-    Overrides result{.bed = bed, .lod = lod};
+    Overrides result{.settings = given, .bed = bed, .lod = lod};
     if (config.empty()) return result;
     const std::string text = read_text(config);
     result.settings = within(config.string(), [&] { return parse_settings(text); });
@@ -190,7 +229,7 @@ void RoadFlags::add_to(CLI::App& command) {
                  &RoadOptions::tier_field);
         add_word("--width-field", "NAME", "The field that holds each road's width",
                  &RoadOptions::width_field);
-        add_word("--groups", "PATTERN", "The groups of an OBJ to use, such as 'track*,pit'",
+        add_word("--groups", "PATTERN", "The groups of a mesh to use, such as 'track*,pit'",
                  &RoadOptions::groups);
         add_word("--layers", "PATTERN", "The layers of a GeoPackage to use, such as 'road*,pads'",
                  &RoadOptions::layers);

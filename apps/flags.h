@@ -30,6 +30,17 @@ struct RunFlags {
 /// --threads and --quiet.
 void add_run_flags(CLI::App& command, RunFlags& flags);
 
+CLI::Option* add_size(CLI::App& command, MapFlags& map, const std::string& help);
+CLI::Option* add_cell(CLI::App& command, MapFlags& map, const std::string& help);
+CLI::Option* add_center(CLI::App& command, MapFlags& map);
+CLI::Option* add_crs(CLI::App& command, MapFlags& map, const std::string& help);
+CLI::Option* add_engine(CLI::App& command, MapFlags& map, const std::string& help);
+/// --height-unit and --encoding.
+void add_model_flags(CLI::App& command, MapFlags& map);
+
+/// --as-base and --as-sculpt.
+void add_edits(CLI::App& command, const std::function<void(Edits)>& take);
+
 /// How to read a heightmap, and --history. With `reads_base`, also --as-base and --as-sculpt.
 void add_map_flags(CLI::App& command, OpenOptions& options, bool reads_base);
 
@@ -38,6 +49,7 @@ CLI::Option* add_lod(CLI::App& command, std::optional<int>& lod, const std::stri
 /// --config, --bed and --lod.
 struct SettingsFlags {
     Path config;
+    std::optional<Settings> given;  ///< In a project, in place of a file.
     std::optional<double> bed;
     std::optional<int> lod;
 

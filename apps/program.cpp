@@ -19,9 +19,9 @@ void define_program(CLI::App& program, Action& chosen) {
     program.require_subcommand(0, 1);
     program.get_formatter()->column_width(34);
     const std::pair<const char*, Action (*)(CLI::App&)> commands[] = {
-        {"conform", define_conform}, {"restore", define_restore}, {"status", define_status},
-        {"verify", define_verify},   {"sample", define_sample},   {"preview", define_preview},
-        {"config", define_config}};
+        {"conform", define_conform}, {"bake", define_bake},       {"resample", define_resample},
+        {"restore", define_restore}, {"status", define_status},   {"verify", define_verify},
+        {"sample", define_sample},   {"preview", define_preview}, {"config", define_config}};
     for (const auto& [name, define] : commands) {
         CLI::App* command = program.add_subcommand(name);
         command->callback([&chosen, action = define(*command)] { chosen = action; });

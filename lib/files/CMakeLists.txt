@@ -1,4 +1,5 @@
 # Readers, writers, exports and the commands, over the core.
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(GDAL CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Iconv REQUIRED)
@@ -10,7 +11,7 @@ add_library(pathground_file_objects OBJECT)
 pathground_add_sources(pathground_file_objects ${sources})
 target_include_directories(pathground_file_objects PUBLIC .)
 target_compile_options(pathground_file_objects PRIVATE -fno-semantic-interposition)
-target_link_libraries(pathground_file_objects PUBLIC pathground_core_objects PRIVATE GDAL::GDAL Iconv::Iconv
+target_link_libraries(pathground_file_objects PUBLIC pathground_core_objects PRIVATE Eigen3::Eigen GDAL::GDAL Iconv::Iconv
                                                                                      PkgConfig::file_libraries)
 pathground_use_headers(pathground_file_objects osmium osmium/version.hpp https://github.com/osmcode/libosmium.git
                        v2.18.0 include)

@@ -17,6 +17,13 @@ using Path = std::filesystem::path;
 
 enum class Engine : uint8_t { unity, unreal, terrain3d };
 
+inline const char* name_of(Engine engine) {
+    return engine == Engine::unity ? "unity" : engine == Engine::unreal ? "unreal" : "terrain3d";
+}
+
+/// How a picture's colours stand for heights.
+enum class Encoding : uint8_t { mapbox, terrarium };
+
 /// What a heightmap file cannot say for itself. Whatever is not given is taken from its restore file.
 struct MapFlags {
     std::optional<std::array<int, 2>> size;
@@ -31,12 +38,18 @@ struct MapFlags {
     std::optional<Axes> axes;
     std::optional<double> height_unit;  ///< In metres.
     std::optional<bool> abutting;       ///< Named tiles share no border texels.
+    std::optional<Encoding> encoding;
+    /// For a map with no CRS: the longitude and latitude of its middle, and the CRS of its coordinates.
+    std::optional<Vec2> center;
+    std::optional<std::string> crs;
+    bool auto_range = false;  ///< A bake chooses the range of a 16-bit output.
 };
 
 struct OpenOptions {
     MapFlags map;
     Path history;  ///< The folder of restore files. Empty: beside each map.
     Edits edits = Edits::judge;
+    bool forgets_flags = false;  ///< A baked map is read by `map` alone, and not also by its last bake's.
 };
 
 /// Changes to the settings and road options that a command would otherwise use.

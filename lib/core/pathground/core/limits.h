@@ -6,6 +6,7 @@
 namespace pathground::limits {
 
 inline constexpr uint64_t text_file_bytes = 512ULL << 20U;
+inline constexpr uint64_t unzipped_bytes = 4096ULL << 20U;
 inline constexpr int json_depth = 64;
 inline constexpr uint64_t points = 20'000'000;
 inline constexpr double coordinate = 1e10;
@@ -26,6 +27,8 @@ inline constexpr double bed = 100;
 inline constexpr int lod = 6;
 /// Strips in one verge.
 inline constexpr uint64_t strips = 32;
+/// On one side of an OpenDRIVE road.
+inline constexpr uint64_t lanes = 100;
 /// Metres between an authored road and the ground, outside bridges and tunnels.
 inline constexpr double height_over_ground = 100;
 inline constexpr int map_side = 262'144;

@@ -1,7 +1,11 @@
 #include "pathground/bake/bake.h"
 
 #include "pathground/bake/advice.h"
+#include "pathground/bake/engines.h"
 #include "pathground/bake/extras.h"
+#include "pathground/bake/height_range.h"
+#include "pathground/bake/inherited.h"
+#include "pathground/bake/report.h"
 #include "pathground/bake/write_maps.h"
 #include "pathground/conform/faults.h"
 #include "pathground/core/fail.h"
@@ -94,6 +98,8 @@ BakeResult summarise(const Job& job) {
     result.default_tier = job.plan.recipe.road_options.tier;
     result.remembered = job.plan.recipe.remembered;
     result.damaged = job.input.damaged();
+    result.import_settings = import_settings(job.input.frame(), first.info);
+    result.inherited_flags = inherited_flags(job.request, job.input, job.plan.recipe);
     return result;
 }
 
@@ -107,32 +113,56 @@ BakeResult write_all(const Job& job, Transaction& transaction) {
     return result;
 }
 
-BakeResult carry_out(const BakeRequest& request) {
+/// A report's `changed_tiles` are about the bake before it, and so do not count.
+std::vector<Path> outdated_files(const Transaction& rehearsal, const Path& report) {
+    std::vector<Path> files;
+    for (const auto& [target, contents] : rehearsal.changes()) {
+        const bool is_report = !report.empty() && target == resolved(report);
+        const bool stays = std::filesystem::exists(target) && !contents.empty() &&
+                           (is_report ? same_report(target, contents) : same_contents(target, contents));
+        if (!stays) files.push_back(target);
+    }
+    return files;
+}
+
+BakeResult carry_out(BakeRequest request) {
+    // What a bake would refuse to replace is out of date too.
+    request.overwrite |= request.only_checks;
     if (request.tile < 1) fail("a tile is at least one texel on a side");
     require_extensions(request.extras);
     recover(request.input);
     const auto [subject, is_folder] = subject_of(request);
-    Transaction transaction(subject, is_folder, !request.only.empty());
+    Transaction transaction = request.only_checks ? Transaction(Transaction::Rehearsal{})
+                                                  : Transaction(subject, is_folder, !request.only.empty());
 
     std::unique_ptr<const MapStore> opened;
     std::vector<RoadFile> road_files;
     parallel_invoke([&] { opened = std::make_unique<MapStore>(open_input(request)); },
                     [&] { road_files = load_roads(request.roads); });
     const MapStore& input = *opened;
-    const Plan plan = resolve_plan(request, input);
+    const Recipe recipe = recipe_for(request, input);
+    std::optional<Network> read;
+    const auto read_network = [&]() -> const Network& {
+        if (!read)
+            read = read_roads(std::move(road_files), input.frame(), recipe.settings, recipe.road_options,
+                              engine_of(input.maps()[0].info.how));
+        return *read;
+    };
+    if (needs_chosen_range(request, input))
+        request.open.map.height_range =
+            choose_height_range(request, input, read_network(), recipe.settings.bed);
+    const Plan plan = resolve_plan(request, recipe, input);
     const Settings& settings = plan.recipe.settings;
 
     const MapInfo& form = plan.outputs[0].info;
     std::unique_ptr<const TiledGround> examined;
-    Network network;
     parallel_invoke(
         [&] {
             examined = std::make_unique<TiledGround>(
                 input, ReadingOptions{request.open.edits, form.storage, form.file.mask == Mask::none});
         },
-        [&] {
-            network = read_roads(std::move(road_files), input.frame(), settings, plan.recipe.road_options);
-        });
+        read_network);
+    const Network& network = read_network();
     const TiledGround& ground = *examined;
     require_free_extras(request, input, plan, extra_paths(request.extras, settings, network));
 
@@ -151,7 +181,10 @@ BakeResult carry_out(const BakeRequest& request) {
 
     BakeResult result = write_all({request, input, plan, ground, baker, network, roads, scene}, transaction);
     input.require_all_unchanged();
-    transaction.commit();
+    if (request.only_checks)
+        result.outdated = outdated_files(transaction, request.extras.report);
+    else
+        transaction.commit();
     return result;
 }
 

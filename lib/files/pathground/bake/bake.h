@@ -32,6 +32,20 @@ struct BakeRequest {
     /// of its compressed bytes. A smaller map can afford to tell a recompressed block from an edited one.
     uint64_t most_texels_decoded = 32'000'000;
     Progress progress;
+    Path project;  ///< Where the request came from, or is to be saved, so that no output replaces it.
+    bool only_checks = false;  ///< Change no file, and list those that would change.
+};
+
+/// What an engine must be told, for the terrain and a .glb to lie together.
+struct ImportSettings {
+    std::optional<Engine> engine;
+    Grid grid;
+    std::optional<std::array<double, 2>>
+        height_range;        ///< The metres of samples 0 and 65535, if it has those.
+    double height_span = 1;  ///< Metres in 65,536 steps, or in one of a float.
+    bool flip = false;       ///< The rows must be reversed.
+    Vec3 position,
+        mesh_position;  ///< Of the terrain's corner, and of the mesh, in the engine's axes and units.
 };
 
 /// Heights are metres, and volumes cubic metres.
@@ -58,11 +72,37 @@ struct BakeResult {
     std::string default_tier;
     std::vector<std::string> remembered;  ///< What was taken from the last bake, and is not the default.
     std::vector<std::string> damaged;     ///< Sections of restore files, which were made again.
+    ImportSettings import_settings;
+    std::string inherited_flags;  ///< JSON: the flags that would stand in for a baked input's memory.
+    std::vector<Path> outdated;   ///< With `only_checks`, the files that are missing or would change.
 };
 
 /// Bakes roads into a map, or a folder of maps, on disk. All of the outputs appear together, or none does.
 /// It throws an Error for bad input, and for any output that would replace what cannot be made again.
 BakeResult bake(const BakeRequest& request);
+
+struct ResampleRequest {
+    std::vector<Path> models;
+    Path output;
+    Vec2 center;  ///< Longitude and latitude.
+    std::array<int, 2> size{};
+    double cell = 1;
+    std::string crs;                    ///< Empty: a projection in true metres round the centre.
+    std::optional<Engine> engine;       ///< That must take the size.
+    std::optional<double> height_unit;  ///< Of the models, in metres, in place of what they say.
+    std::optional<Encoding> encoding;
+    bool overwrite = false;
+    Progress progress;
+};
+
+struct ResampleResult {
+    double lowest = infinity, highest = -infinity;
+    uint64_t filled = 0;  ///< The level's texels that lie over voids.
+    uint64_t spikes = 0;  ///< The models' texels, in and near the level, that were taken out.
+};
+
+/// Makes the unbaked ground of a level, as a GeoTIFF in metres, from elevation models.
+ResampleResult resample(const ResampleRequest& request);
 
 struct RestoreRequest {
     Path baked;   ///< A map, or a folder of tiles.

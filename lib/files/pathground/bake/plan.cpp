@@ -1,7 +1,6 @@
 #include "pathground/bake/plan.h"
 
-#include <bit>
-
+#include "pathground/bake/engines.h"
 #include "pathground/core/fail.h"
 #include "pathground/core/parallel.h"
 #include "pathground/maps/staging.h"
@@ -34,24 +33,8 @@ std::vector<std::string> remembered_flags(const RoadOptions& last, const RoadOpt
     const auto note = [&](const char* flag, auto member) {
         if (last.*member == used.*member && last.*member != RoadOptions{}.*member) flags.emplace_back(flag);
     };
-    note("--tier", &RoadOptions::tier);
-    note("--tier-field", &RoadOptions::tier_field);
-    note("--width-field", &RoadOptions::width_field);
-    note("--roads-crs", &RoadOptions::crs);
-    note("--groups", &RoadOptions::groups);
-    note("--layers", &RoadOptions::layers);
-    note("--drape", &RoadOptions::drape);
-    note("--z-nodata", &RoadOptions::z_no_data);
+    each_road_flag(note);
     return flags;
-}
-
-Recipe recipe_for(const BakeRequest& request, const MapStore& input) {
-    Recipe recipe{request.settings, request.road_options};
-    apply(request.overrides, recipe);
-    if (const History* last = input.first_history(); last != nullptr && request.remember)
-        recipe = within(request.input.string(), [&] { return recipe_of(last->manifest, request.overrides); });
-    recipe.keep_type = recipe.keep_type || request.keep_type;
-    return recipe;
 }
 
 /// With one --history for both, a map and an output of the same name would share a restore file.
@@ -76,32 +59,16 @@ void require_own_restore_file(const BakeRequest& request, const MapStore& input,
              shared.string(), source.path.string(), output.path.string());
 }
 
-/// Unity's importer repeats edge samples, or crops, to reach a size that it takes, and so moves the ground
-/// from under the roads.
-void require_engines_size(const Output& output) {
-    const FileFacts& file = output.info.file;
-    constexpr unsigned least = 32, most = 4096;
-    const auto cells = static_cast<unsigned>(std::max(file.cols, file.rows) - 1);
-    const bool fits = file.cols == file.rows && std::has_single_bit(cells) && cells >= least && cells <= most;
-    if (fits || output.info.how.engine != Engine::unity) return;
-    const unsigned smaller = std::clamp(std::bit_floor(cells), least, most),
-                   larger = std::clamp(std::bit_ceil(cells), least, most);
-    fail(
-        "{}: Unity would pad or crop {} x {} samples, since it takes only squares of 2^n + 1, from 33 to "
-        "4097; resample the map to {}",
-        output.path.string(), file.cols, file.rows,
-        smaller == larger ? fmt::format("{0} x {0}", larger + 1)
-                          : fmt::format("{0} x {0} or {1} x {1}", smaller + 1, larger + 1));
-}
-
 Output output_for(const BakeRequest& request, const MapStore& input, size_t terrain, bool keep_type) {
     const MapFile& source = input.maps()[terrain];
     Output output{terrain, writes_one_file(request) ? request.output : request.output / output_name(source)};
     output.in_place = same_file(source.path, output.path);
-    if (source.info.file.format == Format::read_only &&
+    const bool stays_itself = output.in_place && source.info.file.format == Format::ascii_grid &&
+                              source.info.file.type == SampleType::float32;
+    if (has_prj(source.info.file.format) && !stays_itself &&
         (output.in_place || same_file(request.input, request.output)))
         fail(
-            "{}: pathground reads this format but cannot write it, so it cannot bake in place; name another "
+            "{}: pathground cannot write this file back as it is, so it cannot bake in place; name another "
             "output",
             source.path.string());
     if (!input.is_folder() && source.history && source.history->manifest.frame.grid.window() != source.window)
@@ -117,7 +84,10 @@ Output output_for(const BakeRequest& request, const MapStore& input, size_t terr
             "{}: an engine needs its heights in metres, and converted in place they could not be given back; "
             "name another output",
             source.path.string());
-    require_engines_size(output);
+    // Unity repeats edge samples, or crops, and so moves the ground from under the roads.
+    if (output.info.how.engine == Engine::unity)
+        within(output.path.string(),
+               [&] { require_level_size(Engine::unity, output.info.file.cols, output.info.file.rows); });
     return output;
 }
 
@@ -135,7 +105,7 @@ void inspect(const BakeRequest& request, const MapStore& input, Output& output) 
 
 std::vector<Path> files_besides_maps(const BakeRequest& request) {
     std::vector<Path> files = request.roads;
-    files.push_back(request.config);
+    files.insert(files.end(), {request.config, request.project});
     return files;
 }
 
@@ -173,8 +143,17 @@ Recipe recipe_of(const Manifest& last, const Overrides& overrides) {
     return recipe;
 }
 
-Plan resolve_plan(const BakeRequest& request, const MapStore& input) {
-    Plan plan{recipe_for(request, input)};
+Recipe recipe_for(const BakeRequest& request, const MapStore& input) {
+    Recipe recipe{request.settings, request.road_options};
+    apply(request.overrides, recipe);
+    if (const History* last = input.first_history(); last != nullptr && request.remember)
+        recipe = within(request.input.string(), [&] { return recipe_of(last->manifest, request.overrides); });
+    recipe.keep_type = recipe.keep_type || request.keep_type;
+    return recipe;
+}
+
+Plan resolve_plan(const BakeRequest& request, const Recipe& recipe, const MapStore& input) {
+    Plan plan{recipe};
     for (size_t id = 0; id < input.maps().size(); ++id) {
         if (!request.only.empty() && request.only.filename() != input.maps()[id].path.filename()) continue;
         plan.outputs.push_back(output_for(request, input, id, plan.recipe.keep_type));
@@ -207,6 +186,7 @@ void require_free_extras(const BakeRequest& request, const MapStore& input, cons
         in_use.insert(in_use.end(), {output.path, diff_path(output.path),
                                      restore_path_of(output.path, request.open.history)});
     require_apart(in_use, extras);
+    if (request.only_checks) return;
     for (const Path& extra : extras) require_replaceable(extra, request.open.history, request.overwrite);
 }
 

@@ -24,6 +24,21 @@ struct Recipe {
     std::vector<std::string> remembered;  ///< What of it is a last bake's, and not the default.
 };
 
+/// Calls `visit(flag, member)` for each of the road options.
+template <class Visit>
+void each_road_flag(const Visit& visit) {
+    visit("--tier", &RoadOptions::tier);
+    visit("--tier-field", &RoadOptions::tier_field);
+    visit("--width-field", &RoadOptions::width_field);
+    visit("--roads-crs", &RoadOptions::crs);
+    visit("--groups", &RoadOptions::groups);
+    visit("--layers", &RoadOptions::layers);
+    visit("--drape", &RoadOptions::drape);
+    visit("--z-nodata", &RoadOptions::z_no_data);
+}
+
+Recipe recipe_for(const BakeRequest& request, const MapStore& input);
+
 /// A bake's recipe, with the changes that are wanted now.
 Recipe recipe_of(const Manifest& last, const Overrides& overrides);
 
@@ -35,7 +50,7 @@ struct Plan {
 };
 
 /// Fails if carrying the request out would lose anything, or write what an engine cannot take.
-Plan resolve_plan(const BakeRequest& request, const MapStore& input);
+Plan resolve_plan(const BakeRequest& request, const Recipe& recipe, const MapStore& input);
 
 /// The file that a request's lock is named for, and whether that is a whole folder.
 std::pair<Path, bool> subject_of(const BakeRequest& request);

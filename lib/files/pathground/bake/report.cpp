@@ -43,6 +43,24 @@ Report list_of(const Items& items, Entry&& entry) {
     return list;
 }
 
+Report import_entry(const ImportSettings& settings) {
+    const auto point = [](Vec3 p) { return Report{rounded(p.x), rounded(p.y), rounded(p.z)}; };
+    Report entry{{"size", {settings.grid.cols, settings.grid.rows}},
+                 {"cell_m", {settings.grid.cell.x, settings.grid.cell.y}},
+                 {"height_range", settings.height_range ? Report(*settings.height_range) : Report()}};
+    if (!settings.engine) return entry;
+    entry["engine"] = name_of(*settings.engine);
+    const Vec2 span = settings.grid.box().high, cell = settings.grid.cell;
+    if (settings.engine == Engine::unity)
+        entry["terrain_size"] = point({span.x, settings.height_span, span.y});
+    if (settings.engine == Engine::unreal)
+        entry["scale"] = point(Vec3{cell.x, cell.y, settings.height_span / 512} * 100);
+    entry["position"] = point(settings.position);
+    entry["flip"] = settings.flip;
+    entry["mesh_position"] = point(settings.mesh_position);
+    return entry;
+}
+
 }  // namespace
 
 std::string report_text(const BakeResult& result) {
@@ -56,6 +74,7 @@ std::string report_text(const BakeResult& result) {
          {"fill_m3", rounded(measures.fill)},
          {"min_clearance_m", rounded(measures.clearance)},
          {"max_edge_gap_m", rounded(measures.edge_gap)},
+         {"import", import_entry(result.import_settings)},
          {"changed_tiles", list_of(result.changed_tiles,
                                    [&](const ChangedTile& tile) {
                                        return tile_entry(result.terrains[tile.terrain], tile.window);
@@ -107,6 +126,15 @@ std::string report_text(const Verification& verification) {
                                       {"min_clearance_m", rounded(level.least_clearance)},
                                       {"buried", rounded(level.buried)}};
                     })}});
+}
+
+bool same_report(const Path& a, const Path& b) {
+    const auto lasting = [](const Path& path) {
+        Json report = Json::parse(read_bytes(path), nullptr, false);
+        if (report.is_object()) report.erase("changed_tiles");
+        return report;
+    };
+    return std::filesystem::file_size(a) > 0 && lasting(a) == lasting(b);
 }
 
 bool is_start_of_report(std::string_view text) {

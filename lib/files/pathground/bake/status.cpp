@@ -79,8 +79,10 @@ std::vector<Status::Road> changed_roads(const std::vector<Path>& roads, const Ma
     Frame frame = manifest.frame;
     frame.axes = maps.frame().axes;
     frame.is_georeferenced = maps.frame().is_georeferenced;
-    const auto parts =
-        digest(read_roads(load_roads(roads), frame, settings_of(manifest), options), frame.grid.cell);
+    const auto parts = digest(
+        read_roads(load_roads(roads), frame, settings_of(manifest), options,
+                   engine_of(parse_interpretation(manifest.map_flags.empty() ? "{}" : manifest.map_flags))),
+        frame.grid.cell);
 
     std::map<std::pair<uint64_t, std::string>, Vec2> added, removed;
     for (size_t id = 0; id < maps.maps().size(); ++id) {

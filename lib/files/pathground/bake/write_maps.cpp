@@ -85,7 +85,8 @@ void find_kept_blocks(const Job& job, MapJob& map) {
 MapJob prepare(const Job& job, const Output& output, Description description) {
     MapJob map{&output, std::move(description), output.info.file, describe_diff(output.path, output.info)};
     complete_manifest(job, output, map.description.manifest);
-    map.file.bake = map.file.format == Format::raw ? "" : map.description.manifest.bake;
+    map.file.bake =
+        map.file.format == Format::raw || has_prj(map.file.format) ? "" : map.description.manifest.bake;
     if (output.last) {
         map.last_maps = &output.last->maps;
         map.last_audit = &output.last->audit;

@@ -9,52 +9,14 @@
 #include "pathground/export/gltf.h"
 #include "pathground/export/obj.h"
 #include "pathground/export/palette.h"
+#include "pathground/gis/gltf_space.h"
 #include "pathground/system/files.h"
 
 namespace pathground {
 namespace {
 
-/// From plan to glTF's axes.
-struct Space {
-    Vec2 origin;          // In plan.
-    Vec2 x_axis, y_axis;  // Where plan's axes point, as glTF's X and Z.
-    double rise = 0;
-
-    Vec3 direction(Vec3 v) const {
-        const Vec2 level = x_axis * v.x + y_axis * v.y;
-        return {level.x, v.z, level.y};
-    }
-    Vec3 point(Vec3 p) const { return direction(p - at_height(origin, -rise)); }
-    bool turns_over() const { return cross(x_axis, y_axis) > 0; }
-};
-
-/// Where plan's axes point, as glTF's X and Z.
-std::array<Vec2, 2> axes_for(const MeshSite& site) {
-    const Affine& grid = site.frame.texel_to_map;
-    const auto north_up = [](Vec2 step) { return Vec2{unit(step).x, -unit(step).y}; };
-    if (!site.engine) return {north_up(grid.x_axis), north_up(grid.y_axis)};
-
-    // An engine lays columns along x and rows along z, however the map is turned on the globe. Unity's
-    // importers negate X, and a map whose rows run south goes into Unity flipped. So does one that --flip-y
-    // has placed in an engine's own axes.
-    const bool is_unity = site.engine == Engine::unity;
-    const bool is_flipped = grid.determinant() < 0 &&
-                            (is_unity || (!site.frame.is_georeferenced && site.frame.axes != Axes::map));
-    return {Vec2{is_unity ? -1.0 : 1.0, 0}, Vec2{0, is_flipped ? -1.0 : 1.0}};
-}
-
-Space space_for(std::span<const Footprint> footprints, const MeshSite& site) {
-    const Frame& frame = site.frame;
-    // An engine's terrain keeps its world origin, so that the mesh drops into place. A map far from its own
-    // gets a local one.
-    constexpr double near = 32768;
-    const Box map = frame.grid.box();
-    const Vec2 zero = frame.to_plan(Vec2{});
-    const bool is_local =
-        frame.crs.empty() && std::max(distance(zero, map.low), distance(zero, map.high)) < near;
-    const auto [x_axis, y_axis] = axes_for(site);
-    Space space{is_local ? zero : mix(map.low, map.high, 0.5), x_axis, y_axis};
-
+GltfSpace space_for(std::span<const Footprint> footprints, const MeshSite& site) {
+    GltfSpace space = gltf_space(site.frame, site.engine);
     double furthest = 1, highest = 1;
     for (const Footprint& footprint : footprints)
         for (size_t i = 0; i < footprint.vertices.size() && is_shown(footprint.role); ++i) {
@@ -108,7 +70,7 @@ std::array<float, 3> floats_of(Vec3 v) {
 /// The faces of one node's worth of a road, by material.
 class Node {
 public:
-    explicit Node(const Space& space) : space_(&space) {}
+    explicit Node(const GltfSpace& space) : space_(&space) {}
 
     uint32_t add_vertex(Primitive& primitive, Vec3 at, Vec3 normal, std::optional<Vec2> uv) const {
         const Vec3 turned = space_->direction(normal);
@@ -143,13 +105,13 @@ public:
     std::map<std::string, Primitive> primitives;
 
 private:
-    const Space* space_;
+    const GltfSpace* space_;
 };
 
 /// The nodes of all the roads, by name and then by square.
 class Nodes {
 public:
-    Nodes(std::span<const Footprint> footprints, const Space& space, const Box& area)
+    Nodes(std::span<const Footprint> footprints, const GltfSpace& space, const Box& area)
         : space_(space), area_(area) {
         for (const Footprint& footprint : footprints) extents_[group_name(footprint)].add(bounds(footprint));
     }
@@ -180,7 +142,7 @@ public:
     }
 
 private:
-    const Space& space_;
+    const GltfSpace& space_;
     Box area_;
     std::map<std::string, Box> extents_;
     std::map<std::pair<std::string, std::string>, std::map<std::pair<int, int>, Node>> all_;
@@ -188,7 +150,7 @@ private:
 
 /// Along and across a road, or else from above. Whole repeats are dropped from the start, to keep the floats
 /// small.
-Vec2 uv_of(const Footprint& footprint, size_t vertex, bool is_from_above, const Space& space) {
+Vec2 uv_of(const Footprint& footprint, size_t vertex, bool is_from_above, const GltfSpace& space) {
     const double per_metre = 1 / std::max(footprint.width, 0.1);
     if (is_from_above) {
         const Vec3 first = space.point(footprint.vertices[0]) * per_metre,
@@ -200,7 +162,7 @@ Vec2 uv_of(const Footprint& footprint, size_t vertex, bool is_from_above, const 
             along * per_metre - std::floor(footprint.uv[0][1] * per_metre)};
 }
 
-void add_surface(const Footprint& footprint, const std::vector<Vec3>& normals, const Space& space,
+void add_surface(const Footprint& footprint, const std::vector<Vec3>& normals, const GltfSpace& space,
                  Nodes& nodes) {
     const auto node_for = nodes.finder(footprint, "");
     const std::array materials{mesh_material(footprint, false), mesh_material(footprint, true)};
@@ -229,7 +191,7 @@ void add_surface(const Footprint& footprint, const std::vector<Vec3>& normals, c
         if (Node* node = node_for(face)) node->add_flat(materials[0], face, std::max(footprint.width, 0.1));
 }
 
-Primitive terrain_primitive(const TerrainMesh& terrain, const Space& space) {
+Primitive terrain_primitive(const TerrainMesh& terrain, const GltfSpace& space) {
     Primitive primitive;
     const Node node(space);
     const std::vector<Vec3> normals = face_normal_sums(terrain.surface);
@@ -248,7 +210,7 @@ Primitive terrain_primitive(const TerrainMesh& terrain, const Space& space) {
 
 void write_glb(const Path& path, const Level& level, const MeshSite& site, const Settings& settings) {
     const std::span<const Footprint> footprints = level.footprints;
-    const Space space = space_for(footprints, site);
+    const GltfSpace space = space_for(footprints, site);
     const auto normals = smooth_normals(footprints);
     Nodes nodes(footprints, space, level.area);
     std::map<std::string, Color> colors{{"terrain", {255, 255, 255}}};

@@ -136,6 +136,46 @@ std::string crs_name(const std::string& wkt) {
                                                    : wkt;
 }
 
+std::string level_crs(const std::string& name) {
+    const GdalScope gdal;
+    OGRSpatialReference crs;
+    try {
+        parse_crs(name, crs);
+    } catch (const Error&) {
+        fail("--crs: {} is not known; name one such as EPSG:32633", in_quotes(name));
+    }
+    crs.StripVertical();
+    return to_wkt(&crs);
+}
+
+std::string esri_wkt(const std::string& crs) {
+    const GdalScope gdal;
+    OGRSpatialReference parsed;
+    parse_crs(crs, parsed);
+    const std::array<const char*, 2> options{"FORMAT=WKT1_ESRI", nullptr};
+    char* text = nullptr;
+    const OGRErr status = parsed.exportToWkt(&text, options.data());
+    const std::unique_ptr<char, void (*)(void*)> owned(text, VSIFree);
+    if (status != OGRERR_NONE) fail("a .prj cannot hold its CRS; write a .tif");
+    return owned.get();
+}
+
+std::string local_projection(Vec2 degrees, Vec2 place) {
+    const GdalScope gdal;
+    OGRSpatialReference crs;
+    crs.SetProjCS("Local transverse Mercator");
+    crs.SetWellKnownGeogCS("WGS84");
+    crs.SetTM(degrees.y, degrees.x, 1, place.x, place.y);
+    return to_wkt(&crs);
+}
+
+Vec2 place_in(const std::string& crs, Vec2 degrees) {
+    std::array place{degrees};
+    if (!reproject(longitude_latitude, crs, place)) fail_unknown_datum(longitude_latitude, crs);
+    if (!known(place[0].x)) fail("--center has no place in the CRS that --crs names; check both");
+    return place[0];
+}
+
 bool same_crs(const std::string& a, const std::string& b) {
     if (a == b || a.empty() || b.empty()) return a == b;
     OGRSpatialReference first, second;

@@ -37,6 +37,19 @@ CrsUnits units_of(const std::string& crs);
 /// The name that GeoJSON knows a CRS by, or its WKT if it has no code.
 std::string crs_name(const std::string& wkt);
 
+/// A name or WKT, as WKT without any vertical part.
+std::string level_crs(const std::string& name);
+
+/// As a .prj holds it.
+std::string esri_wkt(const std::string& crs);
+
+/// A transverse Mercator projection that is true to scale at a longitude and latitude, and puts it at
+/// `place`.
+std::string local_projection(Vec2 degrees, Vec2 place);
+
+/// Where a longitude and latitude lie in a CRS. It fails if that is not known.
+Vec2 place_in(const std::string& crs, Vec2 degrees);
+
 bool same_crs(const std::string& a, const std::string& b);
 
 /// Reprojects in place. A point that has no image becomes unknown. Returns false if PROJ knows no shift

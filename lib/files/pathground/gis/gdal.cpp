@@ -33,9 +33,9 @@ std::array<Path, 4> spellings_of(const Path& path, const std::string& extension)
 void register_drivers() {
     static std::once_flag once;
     std::call_once(once, [] {
-        for (const auto add :
-             {GDALRegister_GTiff, GDALRegister_AAIGrid, GDALRegister_SRTMHGT, GDALRegister_ENVI,
-              GDALRegister_EHdr, GDALRegister_PNG, RegisterOGRShape, RegisterOGRGeoPackage, RegisterOGRGPX})
+        for (const auto add : {GDALRegister_GTiff, GDALRegister_AAIGrid, GDALRegister_SRTMHGT,
+                               GDALRegister_ENVI, GDALRegister_EHdr, GDALRegister_PNG, GDALRegister_MEM,
+                               RegisterOGRShape, RegisterOGRGeoPackage, RegisterOGRGPX})
             add();
     });
 }
@@ -58,6 +58,7 @@ GdalScope::GdalScope() {
         {"GDAL_NUM_THREADS", "1"},
         {"GTIFF_REPORT_COMPD_CS", "YES"},            // Else a GeoTIFF 1.0 loses its vertical CRS.
         {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},  // Closes /vsicurl/ and its relatives.
+        {"LIBKML_EXTERNAL_STYLE", "NO"},
         {"OGR_SQLITE_LOAD_EXTENSIONS", ""}};
     for (const auto& [key, value] : options)
         options_.push_back(std::make_unique<CPLConfigOptionSetter>(key, value, false));
@@ -67,6 +68,11 @@ GdalScope::GdalScope() {
 GdalScope::~GdalScope() {
     CPLHTTPPopFetchCallback();
     CPLPopErrorHandler();
+}
+
+void register_other_drivers() {
+    static std::once_flag once;
+    std::call_once(once, GDALAllRegister);
 }
 
 Path sidecar_of(const Path& path, const std::string& extension) {

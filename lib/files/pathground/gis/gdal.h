@@ -35,6 +35,9 @@ private:
 GDALDatasetUniquePtr open_dataset(const Path& path, unsigned kind, std::vector<const char*> drivers,
                                   const std::vector<std::string>& sidecars);
 
+/// A GdalScope registers only the usual drivers. This adds the rest, for a rarer format.
+void register_other_drivers();
+
 /// The file beside `path` with this extension, in lower or upper case. Empty if there is none.
 Path sidecar_of(const Path& path, const std::string& extension);
 

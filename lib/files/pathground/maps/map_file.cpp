@@ -28,10 +28,12 @@ Interpretation implied_by(const Manifest& manifest, const Path& map) {
     return how;
 }
 
-Interpretation remembered_by(const MapFile& map) {
+Interpretation remembered_by(const MapFile& map, const OpenOptions& options) {
     const Manifest& manifest = map.history->manifest;
     if (manifest.map_flags.empty()) return implied_by(manifest, map.path);
-    return within(map.restore_path.string(), [&] { return parse_interpretation(manifest.map_flags); });
+    const Interpretation how =
+        within(map.restore_path.string(), [&] { return parse_interpretation(manifest.map_flags); });
+    return options.forgets_flags ? without_flags(how, options.map.auto_range) : how;
 }
 
 /// A RAW cannot say that it is baked, and a PNG or EXR that an engine has saved no longer does. The diff
@@ -116,7 +118,7 @@ std::vector<MapFile> open_map_files(const std::vector<Path>& paths, const OpenOp
     // A tile that is new, or was restored alone, takes the flags that its baked neighbours remember.
     const auto baked =
         std::find_if(maps.begin(), maps.end(), [](const MapFile& map) { return map.history != nullptr; });
-    Interpretation shared = baked != maps.end() ? remembered_by(*baked) : Interpretation{};
+    Interpretation shared = baked != maps.end() ? remembered_by(*baked, options) : Interpretation{};
     shared.placement.reset();
     const bool range_is_for_output =
         purpose.range_is_for_output && !shared.height_range && shared.engine != Engine::unreal;
@@ -124,7 +126,11 @@ std::vector<MapFile> open_map_files(const std::vector<Path>& paths, const OpenOp
     // A range that was not remembered may be meant only for the output, if floats are heights already.
     const auto are_heights = parallel_map(maps.size(), [&](size_t i) -> uint8_t {
         MapFile& map = maps[i];
-        map.info.how = interpret_flags(options.map, map.history ? remembered_by(map) : shared);
+        map.info.how = interpret_flags(options.map, map.history ? remembered_by(map, options) : shared);
+        if (paths.size() > 1 && (options.map.center || options.map.crs))
+            fail(
+                "--center and --crs place one map, and not a folder; give its tiles a CRS with "
+                "gdal_translate");
         return within(map.path.string(), [&] {
             const FileFacts& file = map.info.file = read_facts(map.path, map.info.how);
             const bool is_open = map.info.how.height_range && !shared.height_range && !is_whole(file.type);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "pathground/core/fail.h"
+#include "pathground/gis/crs.h"
 #include "pathground/system/files.h"
 
 namespace pathground {
@@ -34,12 +35,25 @@ void remove_overviews_and_mask(Transaction& transaction, const Path& path) {
     }
 }
 
+/// A .prj may serve a shapefile of the same stem too, so one that is there is never changed.
+void stage_prj(Transaction& transaction, const Path& map, const std::string& crs) {
+    const Path prj = Path(map).replace_extension(".prj");
+    const std::string text = crs.empty() ? "" : esri_wkt(crs), there = crs_beside(map);
+    if (!there.empty() && (crs.empty() || !(same_crs(there, crs) || same_crs(there, text))))
+        fail(ErrorCode::would_overwrite,
+             "{}: it would give {} another CRS; delete it, or name another output", prj.string(),
+             map.string());
+    if (there.empty() && !crs.empty()) transaction.write(prj, bytes_of(text));
+}
+
 }  // namespace
 
 std::unique_ptr<Writer> stage_raster(Transaction& transaction, const Path& path, const FileFacts& file,
                                      const Path& source, const Path& model) {
     auto writer = open_writer(transaction.stage(path, model), file, source);
     remove_overviews_and_mask(transaction, path);
+    if (file.format == Format::ascii_grid && file.placement)
+        stage_prj(transaction, path, file.placement->crs);
     const Path georeferencing = with_suffix(resolved(path), ".aux.xml");
     if (writer->sidecar.empty())
         transaction.remove(georeferencing);
@@ -66,8 +80,8 @@ void keep_foreign_restore_file(Transaction& transaction, const Path& map, const 
 }
 
 Path output_name(const MapFile& tile) {
-    return tile.info.file.format == Format::read_only ? tile.path.filename().replace_extension(".tif")
-                                                      : tile.path.filename();
+    return has_prj(tile.info.file.format) ? tile.path.filename().replace_extension(".tif")
+                                          : tile.path.filename();
 }
 
 }  // namespace pathground

@@ -38,25 +38,11 @@ std::vector<std::string> lasting_metadata(CSLConstList items) {
     return kept;
 }
 
-std::optional<Placement> placement_of(GDALDataset& dataset, const Path& path) {
-    std::array<double, 6> t{};
-    if (GDALGetGeoTransform(&dataset, t.data()) != CE_None || t == std::array<double, 6>{0, 1, 0, 0, 0, 1}) {
-        if (dataset.GetGCPCount() > 0)
-            fail("it is placed by control points, and not on a grid; resample it with gdalwarp");
-        return std::nullopt;
-    }
-    const Affine corner{{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
-    Placement placement{
-        {corner({0.5, 0.5}), corner.x_axis, corner.y_axis}, to_wkt(dataset.GetSpatialRef()), corner.origin};
-    if (placement.crs.empty() && format_of(path) == Format::read_only) placement.crs = crs_beside(path);
-    return placement;
-}
-
 /// Only GDAL's GeoTIFF driver takes a band's unit from the CRS.
 std::string unit_of(GDALRasterBand& band, const Path& path, const FileFacts& file) {
     std::string unit = band.GetUnitType();
     if (!unit.empty() || !file.placement || file.format == Format::png) return unit;
-    const Path prj = file.format == Format::read_only ? sidecar_of(path, ".prj") : Path();
+    const Path prj = has_prj(file.format) ? sidecar_of(path, ".prj") : Path();
     if (!prj.empty() && !file.placement->crs.empty()) {
         // The older form of an Esri .prj is a list of keys and values.
         const std::string text = folded(read_text(prj));
@@ -129,6 +115,21 @@ std::array<double, 6> geotransform_of(const Placement& placement) {
     return {corner.x, grid.x_axis.x, grid.y_axis.x, corner.y, grid.x_axis.y, grid.y_axis.y};
 }
 
+std::optional<Placement> placement_of(GDALDataset& dataset, const Path& path) {
+    std::array<double, 6> t{};
+    if (GDALGetGeoTransform(&dataset, t.data()) != CE_None || t == std::array<double, 6>{0, 1, 0, 0, 0, 1}) {
+        if (dataset.GetGCPCount() > 0)
+            fail("it is placed by control points, and not on a grid; resample it with gdalwarp");
+        return std::nullopt;
+    }
+    const Affine corner{{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
+    Placement placement{
+        {corner({0.5, 0.5}), corner.x_axis, corner.y_axis}, to_wkt(dataset.GetSpatialRef()), corner.origin};
+    if (placement.crs.empty() && has_prj(format_of(path).value_or(Format::geotiff)))
+        placement.crs = crs_beside(path);
+    return placement;
+}
+
 FileFacts read_marks(const Path& path) {
     const GdalScope gdal;
     FileFacts file;
@@ -142,9 +143,10 @@ FileFacts gdal_facts(const Path& path) {
     const auto dataset = open_raster(path, gdal);
     const std::string driver = dataset->GetDriverName();
     GDALRasterBand& band = *dataset->GetRasterBand(1);
-    FileFacts file{driver == "GTiff" ? Format::geotiff
-                   : driver == "PNG" ? Format::png
-                                     : Format::read_only,
+    FileFacts file{driver == "GTiff"     ? Format::geotiff
+                   : driver == "PNG"     ? Format::png
+                   : driver == "AAIGrid" ? Format::ascii_grid
+                                         : Format::read_only,
                    dataset->GetRasterXSize(), dataset->GetRasterYSize(), sample_type_of(band)};
     file.mask = mask_of(*dataset, path, file.format);
     if (driver == "AAIGrid") require_whole_ascii_grid(path, file.blocks().whole, file.type);
@@ -168,7 +170,7 @@ FileFacts gdal_facts(const Path& path) {
     if (file.format == Format::geotiff) file.other_metadata = other_metadata(*dataset);
     file.metadata = lasting_metadata(dataset->GetMetadata());
     file.band_metadata = lasting_metadata(band.GetMetadata());
-    if (file.format != Format::read_only) read_marks(*dataset, file);
+    if (!has_prj(file.format)) read_marks(*dataset, file);
     return file;
 }
 

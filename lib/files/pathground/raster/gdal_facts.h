@@ -2,7 +2,12 @@
 
 #include "pathground/raster/map_info.h"
 
+class GDALDataset;
+
 namespace pathground {
+
+/// Nothing, if the file does not say where it lies.
+std::optional<Placement> placement_of(GDALDataset& dataset, const Path& path);
 
 /// The metadata items by which a file says that pathground wrote it, and as what.
 inline constexpr std::array<std::pair<const char*, std::string FileFacts::*>, 3> marks{

@@ -9,7 +9,9 @@ namespace pathground {
 namespace {
 
 [[noreturn]] void fail_coloured() {
-    fail("it has colour or transparency, which a bake would lose; save the heights alone, as 16-bit grey");
+    fail(
+        "it has colour or transparency, which a bake would lose; save the heights alone, as 16-bit grey, or "
+        "if its colours encode heights, pass --encoding");
 }
 
 /// Paint programs and optimisers save a grey picture as indices into a palette.
@@ -45,8 +47,7 @@ public:
         const int bands = file_.format == Format::png ? dataset->GetRasterCount() : 1;
         Samples samples(chunk, file_.texel_size() * static_cast<size_t>(bands));
         const auto texel = static_cast<GSpacing>(samples.texel_size);
-        const int stride =
-            file_.format == Format::read_only || chunks_.count() == 1 ? block_side : chunk.height;
+        const int stride = has_prj(file_.format) || chunks_.count() == 1 ? block_side : chunk.height;
         for (int row = chunk.row; row < chunk.end_row(); row += stride) {
             const int rows = std::min(stride, chunk.end_row() - row);
             if (GDALDatasetRasterIOEx(dataset.get(), GF_Read, chunk.col, row, chunk.width, rows,
@@ -105,14 +106,32 @@ GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal) {
     if (format == Format::geotiff || format == Format::png)
         drivers = {format == Format::png ? "PNG" : "GTiff"};
     if (!format) drivers.push_back("GTiff");
-    auto dataset = open_dataset(
-        path, GDAL_OF_RASTER, drivers,
-        {".aux.xml", ".hdr", ".prj", ".tfw", ".tifw", ".tiffw", ".tab", ".pgw", ".pngw", ".blw", ".wld"});
-    if (!dataset || gdal.failed() || dataset->GetRasterCount() == 0)
+    const std::vector<std::string> sidecars{".aux.xml", ".hdr", ".prj",  ".tfw", ".tifw", ".tiffw",
+                                            ".tab",     ".pgw", ".pngw", ".blw", ".wld",  ".sgrd"};
+    std::string reason;
+    GDALDatasetUniquePtr dataset;
+    {
+        const GdalScope attempt;
+        dataset = open_dataset(path, GDAL_OF_RASTER, drivers, sidecars);
+        if (attempt.failed()) reason = attempt.reason();
+    }
+    if (!dataset && format.value_or(Format::read_only) == Format::read_only) {
+        // The rarer formats of elevation models. None of these can name another file or a server to read.
+        register_other_drivers();
+        dataset = open_dataset(
+            path, GDAL_OF_RASTER,
+            {"HFA", "DTED", "USGSDEM", "XYZ", "BT", "HF2", "GSAG", "GSBG", "GS7BG", "SAGA", "GRASSASCIIGrid",
+             "ZMap", "SIGDEM", "Terragen", "Leveller", "GPKG", "netCDF", "JP2OpenJPEG"},
+            sidecars);
+        if (dataset) reason.clear();
+    }
+    if (!dataset || !reason.empty() || gdal.failed() || dataset->GetRasterCount() == 0)
         fail(
             "it cannot be read as a heightmap ({}); if it is cut short or damaged, export it again, and if "
-            "it is of another format, convert it to GeoTIFF",
-            gdal.reason());
+            "it is of another format, convert it to GeoTIFF. Also read are RAW, PNG, EXR, ASCII grid, SRTM, "
+            "ENVI, EHdr, Erdas, DTED, USGS DEM, XYZ, BT, HF2, Surfer, SAGA, GRASS ASCII, ZMap, SIGDEM, "
+            "Terragen, Leveller, GeoPackage, netCDF and JPEG 2000",
+            reason.empty() ? gdal.reason() : reason);
     return dataset;
 }
 

@@ -37,6 +37,9 @@ void each_plain_flag(Visit&& visit) {
     visit("axes", &MapFlags::axes, &Interpretation::axes);
     visit("height_unit", &MapFlags::height_unit, &Interpretation::height_unit);
     visit("abutting", &MapFlags::abutting, &Interpretation::abutting);
+    visit("encoding", &MapFlags::encoding, &Interpretation::encoding);
+    visit("center", &MapFlags::center, &Interpretation::center);
+    visit("crs", &MapFlags::crs, &Interpretation::crs);
 }
 
 template <class How, class Visit>
@@ -61,12 +64,22 @@ Vec3 origin_from(const std::vector<double>& numbers, Axes axes) {
 
 Interpretation interpret_flags(const MapFlags& given, Interpretation remembered) {
     Interpretation how = std::move(remembered);
-    if (given.cell || !given.origin.empty() || given.flip_y) how.placement.reset();
+    if (given.cell || !given.origin.empty() || given.flip_y || given.center || given.crs)
+        how.placement.reset();
     if (given.height_range) how.z_scale.reset();
     each_plain_flag([&](const char*, auto asked, auto applied) {
         if (given.*asked) how.*applied = given.*asked;
     });
     if (!given.origin.empty()) how.origin = origin_from(given.origin, how.axes.value_or(Axes::map));
+    return how;
+}
+
+Interpretation without_flags(const Interpretation& remembered, bool keeps_range) {
+    Interpretation how{.size = remembered.size, .is_in_metres = remembered.is_in_metres};
+    if (keeps_range) how.height_range = remembered.height_range;
+    if (remembered.is_in_metres) how.height_unit = remembered.height_unit;
+    if (remembered.placement && remembered.placement->is_georeferenced())
+        how.placement = remembered.placement;
     return how;
 }
 
@@ -86,7 +99,8 @@ Interpretation parse_interpretation(std::string_view text) {
     } catch (const Json::exception&) {
         fail_damaged();
     }
-    if (how.engine > Engine::terrain3d || how.axes > Axes::unreal) fail_damaged();
+    if (how.engine > Engine::terrain3d || how.axes > Axes::unreal || how.encoding > Encoding::terrarium)
+        fail_damaged();
     return how;
 }
 

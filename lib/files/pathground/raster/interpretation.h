@@ -28,6 +28,9 @@ struct Interpretation {
     std::optional<Axes> axes;
     std::optional<double> height_unit;
     std::optional<bool> abutting;
+    std::optional<Encoding> encoding;
+    std::optional<Vec2> center;
+    std::optional<std::string> crs;
 
     // What a bake knows of a file that it wrote, and the file cannot hold.
     std::optional<Placement> placement;
@@ -35,6 +38,9 @@ struct Interpretation {
 };
 
 Interpretation interpret_flags(const MapFlags& given, Interpretation remembered = {});
+
+/// What a bake knew of the file that it wrote, without the flags that it was given.
+Interpretation without_flags(const Interpretation& remembered, bool keeps_range);
 
 /// As a restore file keeps it.
 std::string interpretation_text(const Interpretation& how);

@@ -8,11 +8,14 @@
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
+#include "pathground/gis/crs.h"
 #include "pathground/gis/gdal.h"
+#include "pathground/raster/ascii_writer.h"
 #include "pathground/raster/exr.h"
 #include "pathground/raster/gdal_facts.h"
 #include "pathground/raster/height_unit.h"
 #include "pathground/raster/raw.h"
+#include "pathground/raster/terrain_rgb.h"
 #include "pathground/system/files.h"
 
 namespace pathground {
@@ -52,15 +55,54 @@ Placement place(const FileFacts& file, const Interpretation& options) {
     return is_as_written && file.placement->crs.empty() ? *options.placement : *file.placement;
 }
 
+/// Ties a map that has no CRS to the globe, if the flags ask for that.
+Placement put_on_globe(const FileFacts& file, Interpretation options) {
+    // A picture of a real place has north at its top. Unity's own export starts at the south.
+    if (options.center && !file.placement && !options.flip_y)
+        options.flip_y = file.format != Format::raw || engine_of(options) != Engine::unity;
+    Placement placement = place(file, options);
+    if (!options.center && !options.crs) return placement;
+    if (file.placement && !file.placement->crs.empty())
+        fail("it has a CRS, so --center and --crs do not apply; leave them out");
+    if (!placement.crs.empty()) return placement;
+    if (options.axes == Axes::godot || options.axes == Axes::unreal)
+        fail(
+            "in these --axes y runs south, which no CRS allows; with --center or --crs, pass --engine alone");
+    const Vec2 middle = placement.texel_to_map({(file.cols - 1) / 2.0, (file.rows - 1) / 2.0});
+    if (!options.crs) {
+        // Its own coordinates stay as they were.
+        placement.crs = local_projection(options.center.value_or(Vec2{}), middle);
+        return placement;
+    }
+    placement.crs = level_crs(*options.crs);
+    if (!file.placement) {
+        if (!options.center && !options.origin)
+            fail("--crs needs --origin or --center, to say where in it the map lies");
+        const auto unit = units_of(placement.crs).level;
+        if (!unit) fail("--crs: its coordinates are angles, and --cell is metres; name a projection");
+        Affine& grid = placement.texel_to_map;
+        const Vec2 corner = plan(options.origin.value_or(Vec3{}));
+        grid = {corner + (grid.origin - corner) * (1 / *unit), grid.x_axis * (1 / *unit),
+                grid.y_axis * (1 / *unit)};
+    }
+    if (options.center) {
+        Affine& grid = placement.texel_to_map;
+        grid.origin = grid.origin + place_in(placement.crs, *options.center) -
+                      grid({(file.cols - 1) / 2.0, (file.rows - 1) / 2.0});
+        placement.corner.reset();
+    }
+    return placement;
+}
+
 }  // namespace
 
 std::optional<Format> format_of(const Path& path) {
     static const std::map<std::string, Format> formats{
-        {".tif", Format::geotiff},   {".tiff", Format::geotiff},  {".raw", Format::raw},
-        {".r16", Format::raw},       {".r32", Format::raw},       {".png", Format::png},
-        {".exr", Format::exr},       {".asc", Format::read_only}, {".hgt", Format::read_only},
-        {".bil", Format::read_only}, {".flt", Format::read_only}, {".img", Format::read_only},
-        {".dat", Format::read_only}, {".bsq", Format::read_only}, {".envi", Format::read_only}};
+        {".tif", Format::geotiff},   {".tiff", Format::geotiff},   {".raw", Format::raw},
+        {".r16", Format::raw},       {".r32", Format::raw},        {".png", Format::png},
+        {".exr", Format::exr},       {".asc", Format::ascii_grid}, {".hgt", Format::read_only},
+        {".bil", Format::read_only}, {".flt", Format::read_only},  {".img", Format::read_only},
+        {".dat", Format::read_only}, {".bsq", Format::read_only},  {".envi", Format::read_only}};
     const auto found = formats.find(extension_of(path));
     return found != formats.end() ? std::optional(found->second) : std::nullopt;
 }
@@ -75,9 +117,10 @@ Placement placement_from(const Interpretation& options, int rows) {
 FileFacts read_facts(const Path& path, const Interpretation& how) {
     const Format format = format_of(path).value_or(Format::read_only);
     const bool is_headerless = format == Format::raw && (how.size || sidecar_of(path, ".hdr").empty());
-    FileFacts file = format == Format::exr ? exr_facts(path)
-                     : is_headerless       ? raw_facts(path, how)
-                                           : gdal_facts(path);
+    FileFacts file = how.encoding            ? terrain_rgb_facts(path, *how.encoding)
+                     : format == Format::exr ? exr_facts(path)
+                     : is_headerless         ? raw_facts(path, how)
+                                             : gdal_facts(path);
     if (how.size && *how.size != std::array{file.cols, file.rows})
         fail(
             "it is {}x{}, and not the {}x{} of --size or its restore file; correct --size, or pass --as-base",
@@ -138,7 +181,8 @@ MapInfo resolve_map(FileFacts file, Interpretation how, bool has_own_heights) {
             info.file.type == SampleType::float32 ? static_cast<float>(*no_data) : *no_data;
     if (range && info.how.engine == Engine::unity)
         info.storage.engine_slack = ((*range)[1] - (*range)[0]) * sample_unit / unity_steps / 2;
-    info.placement = place(info.file, info.how);
+    info.placement = put_on_globe(info.file, info.how);
+    if (info.file.format == Format::ascii_grid) info.storage.engine_slack = ascii_digit_slack;
     if (info.file.format == Format::raw) info.how.size = {info.file.cols, info.file.rows};
     return info;
 }

@@ -9,7 +9,10 @@
 
 namespace pathground {
 
-enum class Format : uint8_t { geotiff, raw, png, exr, read_only };
+enum class Format : uint8_t { geotiff, raw, png, exr, ascii_grid, read_only };
+
+/// Whether a format keeps its CRS in a .prj, and can hold no mark of a bake.
+inline bool has_prj(Format format) { return format == Format::ascii_grid || format == Format::read_only; }
 
 /// How a TIFF's samples are packed.
 struct TiffLayout {
@@ -46,6 +49,8 @@ struct FileFacts {
 
     std::string picture_of;  ///< What a picture that pathground makes is: "masks", say.
     std::string diff_of;     ///< For a diff, the extension of its map.
+
+    std::optional<Encoding> encoding;
 
     Tiling blocks() const { return {{0, 0, cols, rows}, block_side, block_side}; }
     size_t texel_size() const { return sample_size(type) * bands.size(); }

@@ -11,6 +11,22 @@ namespace {
 /// Whole numbers that are further apart than this cannot follow a road's grade.
 constexpr double coarsest_step = 0.1;
 
+/// It holds plain heights in the map's unit, on square cells, from the north.
+std::pair<FileFacts, Interpretation> as_ascii_grid(const MapInfo& source, FileFacts file) {
+    const Affine& grid = source.placement.texel_to_map;
+    if (grid.x_axis.y != 0 || grid.y_axis.x != 0 ||
+        !(std::abs(grid.x_axis.x + grid.y_axis.y) < 1e-9 * grid.x_axis.x))
+        fail(
+            "an ASCII grid has square cells, and north in its first row; pass --flip-y for a map with no "
+            "place of its own, or else resample it");
+    file.type = SampleType::float32;
+    file.scale = 1;
+    file.offset = 0;
+    file.no_data = -9999;
+    file.placement = source.placement;
+    return {file, {.engine = source.how.engine, .axes = source.how.axes, .height_unit = source.height_unit}};
+}
+
 /// A file of another format with the same grid, and the options that give its samples the same heights.
 std::pair<FileFacts, Interpretation> reformatted(const MapInfo& source, const Path& path, Format format,
                                                  const MapFlags& given) {
@@ -21,6 +37,9 @@ std::pair<FileFacts, Interpretation> reformatted(const MapInfo& source, const Pa
     file.mask = Mask::none;
     file.big_endian = format == Format::raw && given.big_endian.value_or(false);
     options.size.reset();
+    file.encoding.reset();
+    options.encoding.reset();
+    if (format == Format::ascii_grid) return as_ascii_grid(source, std::move(file));
     options.big_endian = file.big_endian;
     if (format == Format::geotiff) {
         file.tiff = {8, static_cast<uint16_t>(is_whole(file.type) ? 2 : 3)};
@@ -74,17 +93,22 @@ MapInfo describe_output(const MapInfo& source, const Path& path, const MapFlags&
     return within(path.string(), [&] {
         const auto format = format_of(path);
         if (!format || format == Format::read_only)
-            fail("pathground cannot write this format; name the output .tif, .raw, .r16, .r32, .png or .exr");
+            fail(
+                "pathground cannot write this format; name the output .tif, .raw, .r16, .r32, .png, .exr or "
+                ".asc");
         const bool is_other_raw = format == Format::raw && extension_of(path) != ".raw" &&
                                   (extension_of(path) == ".r32") == is_whole(source.file.type);
         // An engine takes a float for metres.
-        const bool needs_metres = format != Format::geotiff && engine_of(source.how) &&
-                                  !source.is_scaled_by_flags && source.storage.scale != 1;
-        const bool is_reformatted = format != source.file.format || is_other_raw || needs_metres;
+        const bool needs_metres = format != Format::geotiff && format != Format::ascii_grid &&
+                                  engine_of(source.how) && !source.is_scaled_by_flags &&
+                                  source.storage.scale != 1;
+        const bool is_reformatted = format != source.file.format || is_other_raw || needs_metres ||
+                                    (format == Format::ascii_grid && source.file.type != SampleType::float32);
         MapInfo output = source;
         if (is_reformatted) {
             auto [file, how] = reformatted(source, path, *format, given);
-            output = resolve_map(std::move(file), std::move(how), format == Format::geotiff);
+            output = resolve_map(std::move(file), std::move(how),
+                                 format == Format::geotiff || format == Format::ascii_grid);
         }
         if (format == Format::geotiff) output.file.tiff = writable(output.file.tiff, output.file.type);
         output.file.picture_of = output.file.diff_of = "";

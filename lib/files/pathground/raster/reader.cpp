@@ -5,11 +5,13 @@
 #include "pathground/raster/exr.h"
 #include "pathground/raster/gdal_reader.h"
 #include "pathground/raster/raw.h"
+#include "pathground/raster/terrain_rgb.h"
 #include "pathground/raster/tiff_reader.h"
 
 namespace pathground {
 
 std::shared_ptr<const Reader> open_reader(const Path& path, const FileFacts& file) {
+    if (file.encoding) return open_terrain_rgb_reader(path, file);
     if (file.format == Format::raw) return open_raw_reader(path, file);
     if (file.format == Format::exr) return open_exr_reader(path, file);
     auto direct = file.format == Format::geotiff ? open_tiff_reader(path, file) : nullptr;

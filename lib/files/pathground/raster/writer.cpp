@@ -1,5 +1,6 @@
 #include "pathground/raster/writer.h"
 
+#include "pathground/raster/ascii_writer.h"
 #include "pathground/raster/exr.h"
 #include "pathground/raster/mask.h"
 #include "pathground/raster/png.h"
@@ -41,6 +42,7 @@ std::unique_ptr<Writer> open_writer(const Path& path, const FileFacts& file, con
     if (file.mask != Mask::none) return std::make_unique<MaskedTiffWriter>(path, file, source);
     switch (file.format) {
         case Format::raw: return open_raw_writer(path, file);
+        case Format::ascii_grid: return open_ascii_writer(path, file);
         case Format::png: return open_png_writer(path, file);
         case Format::exr: return open_exr_writer(path, file, source);
         default: return open_tiff_writer(path, file);

@@ -1,5 +1,7 @@
 #include "pathground/readers/osm_source.h"
 
+#include <deque>
+
 #include <expat.h>
 #include <osmium/io/pbf_input.hpp>
 #include <osmium/io/xml_input.hpp>
@@ -36,11 +38,59 @@ void note_if_deleted(void* found, const char* element, const char** attributes) 
             std::strtoll(id.data() != nullptr ? id.data() : "", nullptr, 10));
 }
 
+/// For a node that has only a place. It is negative, as no node on the server is.
+int64_t id_of_place(const osmium::Location& place) {
+    constexpr int64_t half_turn = 1'800'000'000;
+    return -(((place.y() + half_turn / 2) << 32) + place.x() + half_turn + 1);
+}
+
+/// Adds a node to a way, and passes on its place if the way carries that.
+void add_way_node(int64_t id, const osmium::Location& place,
+                  const std::function<void(int64_t, Vec2)>& on_node, OsmWay& way) {
+    way.nodes.push_back(id == 0 && place.valid() ? id_of_place(place) : id);
+    if (on_node && place.valid()) on_node(way.nodes.back(), {place.lon(), place.lat()});
+}
+
+osmium::Location location_in(const Json& node) {
+    const Json *lon = node.is_object() ? member(node, "lon") : nullptr,
+               *lat = node.is_object() ? member(node, "lat") : nullptr;
+    if (lon == nullptr || lat == nullptr) return osmium::Location();
+    return {require_number(*lon, "lon", -180, 180), require_number(*lat, "lat", -90, 90)};
+}
+
+int64_t id_in(const Json& value) { return std::llround(require_number(value, "id", -9e15, 9e15)); }
+
+void scan_overpass(const Json& document, const std::function<void(int64_t, Vec2)>& on_node,
+                   const std::function<void(const OsmWay&)>& on_way) {
+    if (const std::string remark = document.value("remark", ""); remark.find("error") != std::string::npos)
+        fail("Overpass stopped before the end ({}); run the query again", printable(remark));
+    const Json nothing = Json::array();
+    for (const Json& element : document.at("elements")) {
+        const std::string type = element.value("type", "");
+        const osmium::Location place = location_in(element);
+        if (type == "node" && on_node && place.valid())
+            on_node(id_in(element.at("id")), {place.lon(), place.lat()});
+        if (type != "way") continue;
+        OsmWay way{id_in(element.at("id"))};
+        const Json& ids = element.contains("nodes") ? element["nodes"] : nothing;
+        const Json& places = element.contains("geometry") ? element["geometry"] : nothing;
+        for (size_t i = 0; i < std::max(ids.size(), places.size()); ++i)
+            add_way_node(i < ids.size() ? id_in(ids.at(i)) : 0,
+                         i < places.size() ? location_in(places.at(i)) : osmium::Location(), on_node, way);
+        std::deque<std::string> texts;
+        if (const Json* tags = member(element, "tags"))
+            for (const auto& [key, value] : tags->items())
+                if (!value.is_null())
+                    way.tags.emplace_back(texts.emplace_back(key), texts.emplace_back(as_text(value)));
+        if (on_way) on_way(way);
+    }
+}
+
 void visit_object(const osmium::OSMObject& object, const std::function<void(int64_t, Vec2)>& on_node,
                   const std::function<void(const OsmWay&)>& on_way, OsmWay& way) {
     if (object.type() == osmium::item_type::node) {
         const osmium::Location place = static_cast<const osmium::Node&>(object).location();
-        if (object.visible() && place.is_defined())
+        if (on_node && object.visible() && place.is_defined())
             on_node(object.id(), {place.lon_without_check(), place.lat_without_check()});
         return;
     }
@@ -49,22 +99,27 @@ void visit_object(const osmium::OSMObject& object, const std::function<void(int6
     way.nodes.clear();
     way.tags.clear();
     for (const osmium::NodeRef& node : static_cast<const osmium::Way&>(object).nodes())
-        way.nodes.push_back(node.ref());
+        add_way_node(node.ref(), node.location(), on_node, way);
     for (const osmium::Tag& tag : object.tags()) way.tags.emplace_back(tag.key(), tag.value());
-    on_way(way);
+    if (on_way) on_way(way);
 }
 
 }  // namespace
 
-void scan_osm(const Path& path, const std::function<void(int64_t id, Vec2 place)>& on_node,
+bool is_overpass(const Json& document) { return document.is_object() && document.contains("elements"); }
+
+void scan_osm(const OsmSource& source, const std::function<void(int64_t id, Vec2 place)>& on_node,
               const std::function<void(const OsmWay&)>& on_way) {
     namespace bits = osmium::osm_entity_bits;
+    const Path& path = source.path;
     try {
+        if (source.overpass != nullptr) return scan_overpass(*source.overpass, on_node, on_way);
         osmium::thread::Pool pool(static_cast<int>(std::min<size_t>(thread_count(), 4)));
         // By its absolute path, since libosmium downloads a name that starts like a URL.
         osmium::io::Reader reader(
             osmium::io::File(std::filesystem::absolute(path).string(), is_pbf(path) ? "pbf" : "xml"),
-            (on_node ? bits::node : bits::nothing) | (on_way ? bits::way : bits::nothing), pool);
+            (on_node ? bits::node : bits::nothing) | (on_way || !is_pbf(path) ? bits::way : bits::nothing),
+            pool);
         OsmWay way;
         while (const osmium::memory::Buffer buffer = reader.read())
             for (const osmium::OSMObject& object : buffer.select<osmium::OSMObject>())

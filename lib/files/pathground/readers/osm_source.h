@@ -5,6 +5,7 @@
 #include <span>
 
 #include "pathground/core/geometry.h"
+#include "pathground/core/json.h"
 #include "pathground/system/posix.h"
 
 namespace pathground {
@@ -16,9 +17,17 @@ struct OsmWay {
     std::vector<std::pair<std::string_view, std::string_view>> tags;
 };
 
-/// Reads an OpenStreetMap file, XML or PBF, from start to end. Either callback may be empty, which is
+struct OsmSource {
+    Path path;
+    const Json* overpass = nullptr;  ///< Its contents, if they are JSON.
+};
+
+bool is_overpass(const Json& document);
+
+/// Reads OpenStreetMap data from start to end. A way that carries its nodes' places, as Overpass's `out geom`
+/// writes it, comes after those nodes. Either callback may be empty, which is
 /// quicker.
-void scan_osm(const Path& path, const std::function<void(int64_t id, Vec2 place)>& on_node,
+void scan_osm(const OsmSource& source, const std::function<void(int64_t id, Vec2 place)>& on_node,
               const std::function<void(const OsmWay&)>& on_way);
 
 /// The ways that an editor has marked for deletion, and saved with the rest.

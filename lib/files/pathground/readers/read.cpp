@@ -8,8 +8,12 @@
 #include "pathground/core/limits.h"
 #include "pathground/core/parallel.h"
 #include "pathground/core/text.h"
+#include "pathground/gis/gltf_space.h"
+#include "pathground/readers/read_csv.h"
+#include "pathground/readers/read_gltf.h"
 #include "pathground/readers/read_obj.h"
 #include "pathground/readers/read_ogr.h"
+#include "pathground/readers/read_opendrive.h"
 #include "pathground/readers/read_osm.h"
 #include "pathground/readers/reproject.h"
 #include "pathground/roads/check.h"
@@ -22,23 +26,39 @@
 namespace pathground {
 namespace {
 
+bool is_gltf(const Path& path) { return extension_of(path) == ".glb" || extension_of(path) == ".gltf"; }
+bool is_mesh(const Path& path) { return is_gltf(path) || extension_of(path) == ".obj"; }
+bool is_table(const Path& path) { return extension_of(path) == ".csv" || extension_of(path) == ".tsv"; }
+bool is_opendrive(const Path& path) { return extension_of(path) == ".xodr"; }
+
 RoadFile load_road_file(const Path& path) {
     require_file(path);
     if (is_ogr_format(path) || is_osm_format(path)) return {path};
-    std::string text = read_text(path);
-    if (extension_of(path) == ".obj") return {path, std::move(text)};
+    if (extension_of(path) == ".glb") return {path, read_bytes(path)};
+    if (is_mesh(path) || is_table(path) || is_opendrive(path)) return {path, read_text(path)};
+    const std::string text = read_text(path);
     if (!extension_of(path).ends_with("json") && !trimmed(text).starts_with('{'))
-        fail("{}: this is not a format of roads; use .geojson, .json, .gpkg, .shp, .osm, .pbf, .gpx or .obj",
-             path.string());
+        fail(
+            "{}: this is not a format of roads; use .geojson, .json, .geojsonl, .gpkg, .shp, .zip, .fgb, "
+            ".kml, "
+            ".kmz, .gpx, .osm, .pbf, .csv, .xodr, .obj, .gltf or .glb",
+            path.string());
     return {path, {}, within(path.string(), [&] { return std::make_shared<Json>(parse_road_text(text)); })};
+}
+
+FeatureFile features_of(const RoadFile& file, const Frame& frame, const Settings& settings,
+                        const RoadOptions& options) {
+    if (is_table(file.path)) return parse_csv_roads(file.contents, frame);
+    if (is_opendrive(file.path)) return surfaces_of(parse_opendrive(file.contents), frame);
+    if (file.json && !is_overpass(*file.json)) return features_in(*file.json, options);
+    return read_osm({file.path, file.json.get()}, frame, settings, options);
 }
 
 std::vector<FeatureFile> layers_of(RoadFile& file, const Frame& frame, const Settings& settings,
                                    const RoadOptions& options) {
     if (is_ogr_format(file.path)) return read_ogr_roads(file.path, options.layers);
     std::vector<FeatureFile> layers;
-    layers.push_back(file.json ? features_in(*file.json, options)
-                               : read_osm(file.path, frame, settings, options));
+    layers.push_back(features_of(file, frame, settings, options));
     file.json.reset();
     return layers;
 }
@@ -69,12 +89,17 @@ void read_features(RoadFile& file, const Frame& frame, const Settings& settings,
 }
 
 void read_mesh(const RoadFile& file, const Frame& frame, const Settings& settings, const RoadOptions& options,
-               Network& network) {
+               std::optional<Engine> engine, Network& network) {
     const Tier& tier = find_tier(settings, options.tier);
     const Footprint style = styled_as({"mesh", "", folded(options.tier), tier}, Role::ground, tier.width);
     const Path& path = file.path;
-    for (Footprint& surface :
-         within(path.string(), [&] { return parse_obj(file.mesh, frame, style, options.groups); }))
+    const auto surfaces = [&] {
+        if (!is_gltf(path)) return parse_obj(file.contents, frame, style, options.groups);
+        const auto beside = [&](const std::string& name) { return read_bytes(path.parent_path() / name); };
+        return mesh_surfaces(parse_gltf(file.contents, frame, gltf_space(frame, engine), beside), frame,
+                             style, options.groups);
+    };
+    for (Footprint& surface : within(path.string(), surfaces))
         network.meshes.push_back({std::move(surface), path.string()});
 }
 
@@ -92,7 +117,7 @@ std::vector<RoadFile> load_roads(const std::vector<Path>& paths) {
 }
 
 Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settings& settings,
-                   const RoadOptions& options) {
+                   const RoadOptions& options, std::optional<Engine> engine) {
     within("--tier", [&] { find_tier(settings, options.tier); });
     Network network;
     std::set<std::string> fields;
@@ -100,8 +125,8 @@ Network read_roads(std::vector<RoadFile> files, const Frame& frame, const Settin
     for (RoadFile& loaded : files) {
         const Path& path = loaded.path;
         names += (names.empty() ? "" : ", ") + path.string();
-        if (extension_of(path) == ".obj")
-            read_mesh(loaded, frame, settings, options, network);
+        if (is_mesh(path))
+            read_mesh(loaded, frame, settings, options, engine, network);
         else
             within(path.string(), [&] { read_features(loaded, frame, settings, options, network, fields); });
     }

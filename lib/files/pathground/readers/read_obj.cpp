@@ -76,9 +76,8 @@ void mark_seams(std::vector<Footprint>& footprints, const std::vector<std::vecto
 
 }  // namespace
 
-std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, const Footprint& style,
-                                 std::string_view groups) {
-    const Obj obj = read_obj_statements(text, frame);
+std::vector<Footprint> mesh_surfaces(const Obj& obj, const Frame& frame, const Footprint& style,
+                                     std::string_view groups) {
     const std::vector<uint32_t> welded = weld(obj.vertices);
     std::vector<Footprint> footprints;
     std::vector<std::vector<uint32_t>> origins;
@@ -121,9 +120,16 @@ std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, cons
              suggestion(groups, passed_over));
     if (!has_level_face && !obj.vertices.empty())
         fail("it has no face that is flatter than a wall; if its y axis is up, pass --axes unity or godot");
-    if (!has_level_face && !trimmed(text).starts_with('#')) fail("it holds no mesh; export it again as OBJ");
     mark_seams(footprints, origins);
     return footprints;
+}
+
+std::vector<Footprint> parse_obj(std::string_view text, const Frame& frame, const Footprint& style,
+                                 std::string_view groups) {
+    const Obj obj = read_obj_statements(text, frame);
+    if (obj.vertices.empty() && !trimmed(text).starts_with('#'))
+        fail("it holds no mesh; export it again as OBJ");
+    return mesh_surfaces(obj, frame, style, groups);
 }
 
 }  // namespace pathground

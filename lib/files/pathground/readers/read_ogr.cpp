@@ -26,14 +26,23 @@ const OgrFormat* ogr_format_of(const Path& path) {
     static const std::vector<OgrFormat> formats{{".gpkg", "GPKG", {}},
                                                 {".shp", "ESRI Shapefile", {}},
 
-                                                {".gpx", "GPX", {"routes", "tracks"}}};
+                                                {".gpx", "GPX", {"routes", "tracks"}},
+                                                {".zip", "ESRI Shapefile", {}},
+                                                {".fgb", "FlatGeobuf", {}},
+                                                {".kml", "LIBKML", {}},
+                                                {".kmz", "LIBKML", {}},
+                                                {".geojsonl", "GeoJSONSeq", {}},
+                                                {".geojsons", "GeoJSONSeq", {}},
+                                                {".geojsonseq", "GeoJSONSeq", {}},
+                                                {".ndjson", "GeoJSONSeq", {}},
+                                                {".jsonl", "GeoJSONSeq", {}}};
     for (const OgrFormat& format : formats)
         if (format.extension == extension_of(path)) return &format;
     return nullptr;
 }
 
 struct Reading {
-    bool keep_heights = true;
+    bool keep_heights = true, is_kml = false;
     double unit = 1;  // Metres in one of the layer's coordinates, at most.
     uint64_t points = 0;
 };
@@ -126,6 +135,10 @@ void add_feature(const OGRFeature& source, OGRLayer& layer, Reading& reading, Fe
     // A GeoPackage makes a column of whole-number ids its key, which is then no field.
     if (folded(layer.GetFIDColumn()) == "id") feature.set("id", source.GetFID());
     read_fields(source, feature);
+    if (reading.is_kml) {
+        // Its lines lie on the ground unless they say otherwise, whatever heights they hold.
+        reading.keep_heights = folded(feature.text("altitudemode")) == "absolute";
+    }
     feature.choose_id(file.features.size());
     within("road " + in_quotes(feature.id), [&] {
         if (const OGRGeometry* geometry = source.GetGeometryRef())
@@ -149,11 +162,11 @@ bool holds_osm_relations(OGRLayer& layer) {
            has_field(layer, "osm_id");
 }
 
-std::vector<OGRLayer*> chosen_layers(GDALDataset& dataset, const OgrFormat& format,
+std::vector<OGRLayer*> chosen_layers(const std::vector<OGRLayer*>& all, const OgrFormat& format,
                                      std::string_view patterns) {
     std::vector<OGRLayer*> layers;
     std::vector<std::string> names;
-    for (OGRLayer* layer : dataset.GetLayers()) {
+    for (OGRLayer* layer : all) {
         const bool is_listed = format.layers.empty() ||
                                std::count(format.layers.begin(), format.layers.end(), layer->GetName()) > 0;
         if (layer->GetGeomType() == wkbNone || !is_listed || holds_osm_relations(*layer)) continue;
@@ -169,12 +182,82 @@ std::vector<OGRLayer*> chosen_layers(GDALDataset& dataset, const OgrFormat& form
 }
 
 /// GDAL reads a shapefile whose table is missing or cut as one with no attributes, and says nothing.
-void require_whole_table(const Path& path, GDALDataset& dataset) {
+void require_whole_table(GDALDataset& dataset) {
     const CPLStringList files(dataset.GetFileList());
     for (int i = 0; i < files.size(); ++i)
         if (extension_of(files[i]) == ".dbf") return;
     fail("its table {} is missing or damaged; copy it with the .shp",
-         Path(path).replace_extension(".dbf").filename().string());
+         Path(dataset.GetDescription()).replace_extension(".dbf").filename().string());
+}
+
+/// The files in a zip, as GDAL must be given them. It fails if they would unpack past the limit.
+std::vector<std::string> files_in_zip(const Path& path) {
+    const std::string root = "/vsizip/{" + gdal_path(path) + "}/";
+    const CPLStringList names(VSIReadDirRecursive(root.c_str()));
+    std::vector<std::string> files;
+    uint64_t bytes = 0;
+    for (int i = 0; i < names.size(); ++i) {
+        VSIStatBufL status{};
+        // macOS packs a file of attributes under each name.
+        if (Path(names[i]).filename().string().starts_with("._") ||
+            VSIStatL((root + names[i]).c_str(), &status) != 0)
+            continue;
+        files.push_back(root + names[i]);
+        bytes += static_cast<uint64_t>(status.st_size);
+        if (bytes > limits::unzipped_bytes)
+            fail(ErrorCode::over_limit, "it unpacks to more than the limit of {} MB; unzip it first",
+                 limits::unzipped_bytes >> 20U);
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+/// One for each shapefile in a zip, and else just one. Null if it cannot be read.
+std::vector<GDALDatasetUniquePtr> open_sources(const Path& path, const OgrFormat& format) {
+    if (GDALGetDriverByName(format.driver) == nullptr) register_other_drivers();
+    std::vector<GDALDatasetUniquePtr> datasets;
+    const bool is_zip = format.extension == ".zip" || format.extension == ".kmz";
+    const std::vector<std::string> packed = is_zip ? files_in_zip(path) : std::vector<std::string>{};
+    if (format.extension != ".zip") {
+        datasets.push_back(
+            open_dataset(path, GDAL_OF_VECTOR, {format.driver}, {".shx", ".dbf", ".prj", ".cpg"}));
+        return datasets;
+    }
+    const std::array<const char*, 2> drivers{format.driver, nullptr};
+    for (const std::string& name : packed)
+        if (extension_of(name) == ".shp")
+            datasets.emplace_back(
+                GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, drivers.data()));
+    if (datasets.empty())
+        fail("it holds no shapefile; if it is cut short, download it again, and else unzip it");
+    return datasets;
+}
+
+FeatureFile read_layer(OGRLayer& layer, const Path& path, const OgrFormat& format, Reading& reading) {
+    FeatureFile file;
+    const std::string_view driver = format.driver;
+    const bool is_gpx = is_gpx_layer(layer);
+    reading.is_kml = driver == "LIBKML";
+    // The folders of a KML only sort its lines, so they count as one layer.
+    file.layer = is_gpx || reading.is_kml ? "tracks" : layer.GetName();
+    // A sequence of GeoJSON names no CRS, so it is placed as GeoJSON is.
+    const OGRSpatialReference* crs = driver == "GeoJSONSeq" ? nullptr : layer.GetSpatialRef();
+    // A GeoPackage cannot leave its CRS out, and has placeholders instead.
+    if (crs != nullptr && crs->IsLocal() == 0 && !folded(crs->GetName()).starts_with("undefined"))
+        file.crs = to_wkt(crs);
+    if (crs == nullptr && format.extension == ".shp") file.crs = crs_beside(path);
+    if (reading.is_kml) file.height_unit = 1;
+    constexpr double longest_degree = 111'700;
+    reading.unit = file.crs.empty() ? 1 : units_of(file.crs).level.value_or(longest_degree);
+    reading.keep_heights = !is_gpx;  // A receiver's heights are metres off.
+    GIntBig count = 0;
+    for (const OGRFeatureUniquePtr& feature : layer) {
+        add_feature(*feature, layer, reading, file);
+        ++count;
+    }
+    if (driver == "FlatGeobuf" && (count == 0 || count < layer.GetFeatureCount(FALSE)))
+        fail("it holds no features, or fewer than it says; if it is cut short, export it again");
+    return file;
 }
 
 }  // namespace
@@ -189,28 +272,17 @@ std::vector<FeatureFile> read_ogr_roads(const Path& path, std::string_view layer
             fail("it cannot be read as {} ({}); if it is cut short or damaged, export it again",
                  format.driver, gdal.reason());
     };
-    const auto dataset =
-        open_dataset(path, GDAL_OF_VECTOR, {format.driver}, {".shx", ".dbf", ".prj", ".cpg"});
-    require(dataset != nullptr);
-    if (format.extension == ".shp") require_whole_table(path, *dataset);
-
+    const std::vector<GDALDatasetUniquePtr> datasets = open_sources(path, format);
+    std::vector<OGRLayer*> all;
+    for (const auto& dataset : datasets) {
+        require(dataset != nullptr);
+        if (std::string_view(format.driver) == "ESRI Shapefile") require_whole_table(*dataset);
+        for (OGRLayer* layer : dataset->GetLayers()) all.push_back(layer);
+    }
     std::vector<FeatureFile> files;
     Reading reading;
-    for (OGRLayer* layer : chosen_layers(*dataset, format, layers)) {
-        FeatureFile& file = files.emplace_back();
-        const bool is_gpx = is_gpx_layer(*layer);
-        file.layer = is_gpx ? "tracks" : layer->GetName();
-        const OGRSpatialReference* crs = layer->GetSpatialRef();
-        // A GeoPackage cannot leave its CRS out, and has placeholders instead.
-        if (crs != nullptr && crs->IsLocal() == 0 && !folded(crs->GetName()).starts_with("undefined"))
-            file.crs = to_wkt(crs);
-        if (crs == nullptr && format.extension == ".shp") file.crs = crs_beside(path);
-
-        constexpr double longest_degree = 111'700;
-        reading.unit = file.crs.empty() ? 1 : units_of(file.crs).level.value_or(longest_degree);
-        reading.keep_heights = !is_gpx;  // A receiver's heights are metres off.
-        for (const OGRFeatureUniquePtr& feature : *layer) add_feature(*feature, *layer, reading, file);
-    }
+    for (OGRLayer* layer : chosen_layers(all, format, layers))
+        files.push_back(read_layer(*layer, path, format, reading));
     require(true);
     return files;
 }

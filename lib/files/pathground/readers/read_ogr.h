@@ -5,7 +5,7 @@
 
 namespace pathground {
 
-/// Whether the extension is one of GeoPackage, Shapefile or GPX.
+/// Whether the extension is that of a format which GDAL reads for pathground.
 bool is_ogr_format(const Path& path);
 
 /// One FeatureFile for each layer, since each has its own CRS. Of a file with several, `layers` picks some by

@@ -156,13 +156,13 @@ private:
 };
 
 /// Reads the file again for the nodes at which kept ways run on, away from the map.
-void find_far_nodes(const Path& path, const std::map<int64_t, KeptWay>& ways, NodeIndex& nodes) {
+void find_far_nodes(const OsmSource& source, const std::map<int64_t, KeptWay>& ways, NodeIndex& nodes) {
     std::unordered_set<int64_t> wanted;
     for (const auto& entry : ways)
         for (const int64_t node : entry.second.nodes)
             if (!nodes.places.contains(node) && nodes.sides(node)) wanted.insert(node);
     if (wanted.empty()) return;
-    scan_osm(path,
+    scan_osm(source,
              [&](int64_t id, Vec2 place) {
                  if (wanted.contains(id)) nodes.places[id] = place;
              },
@@ -191,7 +191,7 @@ Feature finished(KeptWay way, const NodeIndex& nodes) {
 
 bool is_osm_format(const Path& path) { return extension_of(path) == ".osm" || extension_of(path) == ".pbf"; }
 
-FeatureFile read_osm(const Path& path, const Frame& frame, const Settings& settings,
+FeatureFile read_osm(const OsmSource& source, const Frame& frame, const Settings& settings,
                      const RoadOptions& options) {
     FeatureFile file{.crs = "EPSG:4326"};
     const Surroundings surroundings(frame, options.crs.empty() ? file.crs : options.crs);
@@ -205,7 +205,7 @@ FeatureFile read_osm(const Path& path, const Frame& frame, const Settings& setti
         has_node = true;
         is_in_order = is_in_order && !has_way;
     };
-    scan_osm(path, on_node, [&](const OsmWay& way) {
+    scan_osm(source, on_node, [&](const OsmWay& way) {
         has_way = true;
         if (has_node && is_in_order) picker->offer(way);
     });
@@ -215,14 +215,15 @@ FeatureFile read_osm(const Path& path, const Frame& frame, const Settings& setti
              has_way ? "nodes" : "ways");
     if (!is_in_order) {
         picker = std::make_unique<WayPicker>(nodes, settings, options);
-        scan_osm(path, {}, [&](const OsmWay& way) { picker->offer(way); });
+        scan_osm(source, {}, [&](const OsmWay& way) { picker->offer(way); });
     }
 
-    for (const int64_t id : ways_marked_deleted(path)) picker->kept.erase(id);
+    if (source.overpass == nullptr)
+        for (const int64_t id : ways_marked_deleted(source.path)) picker->kept.erase(id);
     if (picker->kept.empty())
         fail("none of its {} ways is a highway, a pad or protected ground; export the roads too",
              picker->seen);
-    find_far_nodes(path, picker->kept, nodes);
+    find_far_nodes(source, picker->kept, nodes);
     for (auto& entry : picker->kept) file.features.push_back(finished(std::move(entry.second), nodes));
     return file;
 }

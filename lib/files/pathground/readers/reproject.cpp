@@ -85,7 +85,7 @@ void reproject_features(FeatureFile& file, const Frame& frame, const RoadOptions
     if (file.has_nameless_crs && options.crs.empty())
         fail("its \"crs\" gives no name, and a link is never followed; name the CRS with --roads-crs");
     const std::string& crs = options.crs.empty() ? file.crs : options.crs;
-    file.height_unit = height_unit_for(file, crs, frame, options);
+    if (!file.height_unit) file.height_unit = height_unit_for(file, crs, frame, options);
 
     std::vector<Vec2> places;
     each_position(file, [&](const Feature&, Vec3 position) { places.push_back(plan(position)); });

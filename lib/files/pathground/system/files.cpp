@@ -42,15 +42,32 @@ bool matches_any(std::string_view patterns, std::string_view name) {
                        [&](std::string_view pattern) { return matches_pattern(pattern, name); });
 }
 
-std::string read_text(const Path& path) {
+bool same_contents(const Path& a, const Path& b) {
+    constexpr uint64_t piece = 1U << 20U;
+    const File first = File::read(a), second = File::read(b);
+    const uint64_t size = first.size();
+    if (size != second.size()) return false;
+    for (uint64_t offset = 0; offset < size; offset += piece)
+        if (const uint64_t count = std::min(piece, size - offset);
+            first.read_at(offset, count) != second.read_at(offset, count))
+            return false;
+    return true;
+}
+
+std::string read_bytes(const Path& path) {
     require_file(path);
     const File file = File::read(path);
     if (file.size() > limits::text_file_bytes)
         fail(ErrorCode::over_limit,
-             "{}: the file is over the limit of {} MB for text; split it, or leave out what is not needed",
+             "{}: the file is over the limit of {} MB; split it, or leave out what is not needed",
              path.string(), limits::text_file_bytes >> 20U);
     std::string text(file.size(), '\0');
     file.read_at(0, std::as_writable_bytes(std::span(text)));
+    return text;
+}
+
+std::string read_text(const Path& path) {
+    std::string text = read_bytes(path);
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         text = within(path.string(), [&] { return to_utf8(text, "UTF-16"); });
     text.erase(0, text.size() - without_bom(text).size());

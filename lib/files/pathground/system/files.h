@@ -19,6 +19,9 @@ Path resolved(const Path& path);
 /// Whether two paths name one file, by any link or spelling.
 bool same_file(const Path& a, const Path& b);
 
+/// Whether two files hold the same bytes.
+bool same_contents(const Path& a, const Path& b);
+
 /// Fails unless `path` is a regular file with something in it.
 void require_file(const Path& path);
 
@@ -28,6 +31,9 @@ void require_writable(const Path& path);
 
 /// Whether a name matches one of some shell patterns, which are split by commas.
 bool matches_any(std::string_view patterns, std::string_view name);
+
+/// A whole file. It fails past limits::text_file_bytes.
+std::string read_bytes(const Path& path);
 
 /// A whole text file as UTF-8, without its byte order mark. It fails past limits::text_file_bytes.
 std::string read_text(const Path& path);

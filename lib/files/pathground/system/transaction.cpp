@@ -147,9 +147,28 @@ Transaction::Transaction(const Path& subject, bool is_folder, bool make_parent)
     }
 }
 
+Transaction::Transaction(Rehearsal /*tag*/) {
+    const std::lock_guard lock(guard());
+    std::random_device random;
+    do {
+        rehearsal_folder_ =
+            fs::temp_directory_path() / fmt::format("pathground-{:08x}{:08x}", random(), random());
+    } while (!fs::create_directory(rehearsal_folder_));
+    fs::permissions(rehearsal_folder_, fs::perms::owner_all);
+    made_folders_.push_back(rehearsal_folder_);
+    live().insert(this);
+}
+
+std::vector<std::pair<Path, Path>> Transaction::changes() const {
+    std::vector<std::pair<Path, Path>> all;
+    for (const Staged& file : staged_) all.emplace_back(file.target, file.temporary);
+    return all;
+}
+
 Transaction::~Transaction() { roll_back(); }
 
 void Transaction::make_folder(const Path& folder) {
+    if (!rehearsal_folder_.empty()) return;
     const std::lock_guard lock(guard());
     const Path path = resolved(folder);
     const fs::file_status status = fs::status(path);  // Asked once, as another process may be making it too.
@@ -170,6 +189,12 @@ void Transaction::note(char kind, const Path& path) {
 Path Transaction::stage(const Path& target, const Path& model) {
     const std::lock_guard lock(guard());
     Staged file{resolved(target)};
+    if (!rehearsal_folder_.empty()) {
+        file.temporary = rehearsal_folder_ / std::to_string(staged_.size());
+        staged_.push_back(file);
+        File::write(file.temporary);
+        return file.temporary;
+    }
     require_folder_for(file.target);
     if (fs::exists(file.target) && !fs::is_regular_file(file.target))
         fail("{}: this is not a regular file; name a file to write", target.string());
@@ -193,6 +218,10 @@ void Transaction::write(const Path& target, ByteView contents) {
 
 void Transaction::remove(const Path& sidecar) {
     const std::lock_guard lock(guard());
+    if (!rehearsal_folder_.empty()) {
+        if (fs::exists(sidecar)) staged_.push_back({resolved(sidecar)});
+        return;
+    }
     require_writable(sidecar);
     if (fs::exists(sidecar)) note('R', resolved(fs::absolute(sidecar).parent_path()) / sidecar.filename());
 }

@@ -17,6 +17,10 @@ public:
     /// Waits for any other transaction on the map, or on the folder of maps, and clears up after a dead one.
     /// A folder of maps is made if need be, and so is a map's own folder if `make_parent`.
     Transaction(const Path& subject, bool is_folder, bool make_parent = false);
+    /// One that only rehearses stages its files in a temporary folder, takes no lock, and cannot be
+    /// committed.
+    struct Rehearsal {};
+    explicit Transaction(Rehearsal /*tag*/);
     ~Transaction();
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
@@ -34,6 +38,10 @@ public:
 
     void commit();
 
+    /// Each target of a rehearsal, with the file that holds its new contents. That is empty for one that
+    /// would go.
+    std::vector<std::pair<Path, Path>> changes() const;
+
     /// Undoes every transaction of this process that has not committed, and stops all others for good.
     /// It is for a process that is about to exit on a signal.
     static void abandon_all();
@@ -47,7 +55,7 @@ private:
     void note(char kind, const Path& path);
     void roll_back() noexcept;
 
-    Path journal_path_;
+    Path journal_path_, rehearsal_folder_;
     std::string token_;
     std::optional<File> folder_lock_, journal_;
     std::vector<Staged> staged_;
