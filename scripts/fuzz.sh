@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(roads config tags record conformer)
+((${#targets[@]})) || targets=(roads table opendrive overpass gltf config tags record conformer)
 
 scripts/install-packages.sh build test lint
 cmake -S . -B build-fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O2 -gline-tables-only" \

@@ -2,11 +2,16 @@
 
 #include "pathground/core/fail.h"
 #include "pathground/evidence/remains.h"
+#include "pathground/gis/gltf_space.h"
 #include "pathground/ground/memory_store.h"
 #include "pathground/history/bytes.h"
 #include "pathground/history/imprint.h"
 #include "pathground/history/restore_file.h"
+#include "pathground/readers/read_csv.h"
+#include "pathground/readers/read_gltf.h"
 #include "pathground/readers/read_obj.h"
+#include "pathground/readers/read_opendrive.h"
+#include "pathground/readers/read_osm.h"
 #include "pathground/roads/check.h"
 #include "pathground/roads/config.h"
 #include "pathground/roads/digest.h"
@@ -63,6 +68,18 @@ struct Numbers {
     }
 };
 
+void read_features(const std::function<FeatureFile(const Frame&)>& read) {
+    static const Settings settings = default_settings();
+    const Frame frame{{24, 24, {4, 4}}, {{}, {4, 0}, {0, 4}}};
+    unless_refused([&] {
+        Network network;
+        FeatureFile file = read(frame);
+        place_features(file, frame, {});
+        interpret(file, frame, settings, {}, network);
+        require_sound(network);
+    });
+}
+
 }  // namespace
 
 void roads(std::string_view input) {
@@ -86,6 +103,36 @@ void roads(std::string_view input) {
         digest(network, frame.grid.cell);
         require_promise(design(network, test::site_on(frame.grid, base), true).footprints, frame.grid, base,
                         {}, 256);
+    });
+}
+
+void table(std::string_view input) {
+    read_features([&](const Frame& frame) { return parse_csv_roads(input, frame); });
+}
+
+void opendrive(std::string_view input) {
+    read_features([&](const Frame& frame) {
+        OpenDrive file = parse_opendrive(std::string(input));
+        // Roads as long as the limit allows take seconds, and find nothing more.
+        for (DriveRoad& road : file.roads) road.length = std::min(road.length, 500.0);
+        return surfaces_of(file, frame);
+    });
+}
+
+void overpass(std::string_view input) {
+    read_features([&](const Frame& frame) {
+        const Json document = parse_road_text(input);
+        return is_overpass(document) ? read_osm({{}, &document}, frame, default_settings(), {})
+                                     : FeatureFile{};
+    });
+}
+
+void gltf(std::string_view input) {
+    const Frame frame{{24, 24, {4, 4}}, {{}, {4, 0}, {0, 4}}};
+    unless_refused([&] {
+        const Obj mesh = parse_gltf(input, frame, gltf_space(frame, {}),
+                                    [&](const std::string&) { return std::string(input); });
+        for (const Footprint& surface : mesh_surfaces(mesh, frame, {"mesh"}, "")) require_sound(surface);
     });
 }
 

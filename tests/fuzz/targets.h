@@ -8,6 +8,12 @@ namespace pathground::fuzz {
 
 /// Reads roads as JSON or OBJ, designs and conforms them, and checks the promise.
 void roads(std::string_view input);
+/// These read a format of roads into a network.
+void table(std::string_view input);
+void opendrive(std::string_view input);
+void overpass(std::string_view input);
+void gltf(std::string_view input);
+
 void config(std::string_view input);
 void tags(std::string_view input);
 /// The parts of a restore file, behind its checksum.

@@ -21,6 +21,13 @@ inline void require_shell(const std::string& command) {
     REQUIRE(outcome.code == 0);
 }
 
+/// Converts roads.geojson to FlatGeobuf, a sequence, KML, KMZ and a zipped shapefile.
+inline void write_more_gis_roads() {
+    require_shell(
+        "for kind in fgb geojsonl kml kmz shp.zip; do ogr2ogr roads.$kind roads.geojson || exit; done; mv "
+        "roads.shp.zip roads.zip");
+}
+
 /// Bakes, and returns the report.
 inline Json report_of(const std::string& arguments) {
     succeed("conform " + arguments + " --report report.json");

@@ -66,15 +66,15 @@ TEST_CASE("a river only cuts, and its bed never climbs in the direction drawn", 
                                        river_grid, bumpy_valley);
     for (size_t i = 0; i < baked.base.values.size(); ++i)
         if (baked.ground.values[i] > baked.base.values[i]) FAIL("texel " << i << " was raised");
-    std::vector<Vec3> bed;
+    std::vector<Vec3> riverbed;
     for (int x = 15; x < 385; ++x) {
-        bed.push_back({1.0 * x, 200, baked.ground(x, 200)});
+        riverbed.push_back({1.0 * x, 200, baked.ground(x, 200)});
         const double water = baked.on_road("river", {1.0 * x, 200}).z;
-        CHECK_THAT(bed.back().z, near(water - 1.5, 0.02));
+        CHECK_THAT(riverbed.back().z, near(water - 1.5, 0.02));
         CHECK(water <= baked.base(x, 200) + 0.02);
     }
-    CHECK(highest_climb(bed) < 0.005);
-    CHECK(bed.back().z > bumpy_valley({385, 200}) - 3.5);
+    CHECK(highest_climb(riverbed) < 0.005);
+    CHECK(riverbed.back().z > bumpy_valley({385, 200}) - 3.5);
     CHECK(highest_climb(baked.line("creek")) == 0);
     CHECK_THAT(baked.line("creek").back().z, near(baked.on_road("river", {200, 200}).z, 1e-6));
     CHECK(baked.design.junctions == 0);

@@ -2,7 +2,7 @@
 
 #include "pathground/core/fail.h"
 #include "pathground/system/files.h"
-#include "support/catch.h"
+#include "support/checks.h"
 #include "support/exr.h"
 #include "support/files.h"
 
@@ -29,6 +29,9 @@ std::vector<Case> write_maps() {
     write_file("map.r32", text_of(std::as_bytes(std::span<const float>(as_floats(raster.samples)))));
     raster.transform.reset();
     write_raster("map.png", stored_as(raster, "UInt16", 1), {}, "PNG");
+    require_shell(
+        "gdal_translate -q -of PNG -ot Byte -b 1 -b 1 -b 1 -scale_1 0 1 128 128 tiles.tif colors.png && rm "
+        "colors.png.aux.xml");
     write_raw16("N47E015.hgt", make_ground({1201, 1201}, hills), true);
     write_file("plain.json", R"({"roads": [{"width": 3, "points": [[1, 1], [7, 5], [20, 6]]}]})");
     write_file("degrees.json", R"({"roads": [{"points": [[15.1, 47.1], [15.12, 47.11]]}]})");
@@ -36,7 +39,7 @@ std::vector<Case> write_maps() {
     std::vector<Case> cases{{"N47E015.hgt", "N47E015.hgt", "degrees.json"},
                             {"plain.json", "tiles.tif", "plain.json"}};
     for (const char* map : {"tiles.tif", "strips.tif", "map.asc", "envi.img", "ehdr.bil", "map.exr",
-                            "map.r16", "map.r32", "map.png"})
+                            "map.r16", "map.r32", "map.png", "colors.png"})
         cases.push_back({map, map, "plain.json"});
     return cases;
 }
@@ -52,10 +55,25 @@ std::vector<Case> write_roads() {
                R"({"roads": [{"points": [[2, 2], [10, 8]]}, {"points": [[20, 20], [25, 20]]}]})");
     succeed("conform tiles.tif short.json meshed.tif --mesh roads.obj");
 
-    std::vector<Case> cases{{"roads.obj", "tiles.tif", "roads.obj"}};
+    succeed("conform tiles.tif short.json meshed.tif --mesh roads.glb");
+    write_more_gis_roads();
+    write_file(
+        "roads.xodr",
+        R"(<OpenDRIVE><road id="1" length="20"><planView><geometry s="0" x="2" y="9" hdg="0" length="20">
+        <line/></geometry></planView><lanes><laneSection s="0"><left><lane id="1" type="driving">
+        <width sOffset="0" a="4"/></lane></left></laneSection></lanes></road></OpenDRIVE>)");
+    write_file("roads.csv", "x,y\n2.00,2.25\n20.00,12.75\n");
+    write_file("overpass.json", R"({"elements": [{"type": "way", "id": 7, "tags": {"highway": "track"},
+        "geometry": [{"lon": 14.999, "lat": 46.999}, {"lon": 15.002, "lat": 47.002}]}]})");
+
+    std::vector<Case> cases;
+    for (const char* roads : {"roads.obj", "roads.glb", "roads.xodr", "roads.csv"})
+        cases.push_back({roads, "tiles.tif", roads});
     for (const char* part : {"lines.shp", "lines.shx", "lines.dbf"})
         cases.push_back({part, "in.tif", "lines.shp"});
-    for (const char* roads : {"roads.geojson", "roads.gpkg", "roads.gpx", "roads.osm", "roads.osm.pbf"})
+    for (const char* roads :
+         {"roads.geojson", "roads.gpkg", "roads.gpx", "roads.osm", "roads.osm.pbf", "roads.fgb",
+          "roads.geojsonl", "roads.kml", "roads.kmz", "roads.zip", "overpass.json"})
         cases.push_back({roads, "in.tif", roads});
     return cases;
 }
@@ -69,6 +87,7 @@ void check_cuts(size_t most_cuts) {
         BakeRequest request = request_for(each.map, each.roads, "out.tif");
         if (each.map == "map.r16" || each.map == "map.png") request.open.map.height_range = {0, 6553.5};
         if (each.map == "map.r16" || each.map == "map.r32") request.open.map.size = {9, 7};
+        if (each.map == "colors.png") request.open.map.encoding = Encoding::terrarium;
         const auto outcome = [&] {
             const BakeResult result = bake(request);
             REQUIRE(result.measures.changed_texels > 0);

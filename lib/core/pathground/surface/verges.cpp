@@ -160,7 +160,7 @@ public:
                                  static_cast<uint32_t>(footprint.vertices.size()));
         if (!is_new) return entry->second;
         footprint.vertices.push_back(p);
-        const auto [from, to] = side.ends;
+        const uint32_t from = side.ends[0], to = side.ends[1];
         if (!road.bank_slopes.empty())
             footprint.bank_slopes.push_back(mix_slopes(road.bank_slopes[from], road.bank_slopes[to], share));
         if (!road.uv.empty()) {

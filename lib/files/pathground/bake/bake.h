@@ -42,7 +42,7 @@ struct ImportSettings {
     Grid grid;
     std::optional<std::array<double, 2>>
         height_range;        ///< The metres of samples 0 and 65535, if it has those.
-    double height_span = 1;  ///< Metres in 65,536 steps, or in one of a float.
+    double height_span = 0;  ///< Metres in 65,536 steps.
     bool flip = false;       ///< The rows must be reversed.
     Vec3 position,
         mesh_position;  ///< Of the terrain's corner, and of the mesh, in the engine's axes and units.

@@ -49,16 +49,18 @@ ImportSettings import_settings(const Frame& frame, const MapInfo& map) {
     ImportSettings settings{engine_of(map.how), frame.grid};
     const bool is_16_bit = storage.type == SampleType::uint16;
     if (is_16_bit) settings.height_range = {storage.height(0), storage.height(65535)};
-    if (!settings.engine) return settings;
+    // Only Terrain3D imports floats.
+ if (!is_16_bit && settings.engine != Engine::terrain3d) settings.engine.reset();
+ if (!settings.engine) return settings;
 
     const GltfSpace space = gltf_space(frame, settings.engine);
     const Vec3 first = space.point({}), last = space.point(at_height(frame.grid.box().high, 0));
     settings.flip = last.z < first.z;
     // Unity's importers negate a glTF's X.
     const Vec2 corner{settings.engine == Engine::unity ? -first.x : first.x, std::min(first.z, last.z)};
-    settings.height_span = storage.scale * (is_16_bit ? 65536 : 1);
+    settings.height_span = storage.scale * 65536;
     if (settings.engine == Engine::unreal) {
-        settings.position = at_height(corner, storage.height(is_16_bit ? 32768 : 0)) * 100;
+        settings.position = at_height(corner, storage.height(32768)) * 100;
         return settings;
     }
     settings.position = {corner.x, storage.height(0), corner.y};
