@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from as_osm import as_osm
+from road_formats import as_csv, as_opendrive, as_overpass
 
 COPY = "gdal_translate -q -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3"
 TO_16_BITS = "gdal_translate -q --config GDAL_PAM_ENABLED NO -ot UInt16 -scale 0 600 0 65535"
@@ -149,6 +150,21 @@ def time_outputs(bench: Bench, full: Cost) -> None:
                  "--distance out-distance.tif", "--distance out-distance.png", "--lod 3"]:
         added = bake(f"4097.tif 130.geojson out.tif {flag}").seconds - full.seconds
         bench.row(f"`{flag}` adds", max(added, 0), "the bake", full.seconds, 1)
+    road = json.loads(Path("130.geojson").read_text())["features"][0]["properties"]["id"]
+    for work, arguments in [("`preview x.glb`", "out.glb"), ("`preview --road`", f"out.png --road {road}")]:
+        bench.row(work, best(f"pathground preview out.tif {arguments}", keep, 2).seconds, "the bake", full.seconds)
+
+
+def time_levels(bench: Bench) -> None:
+    """The map stands in for a model of 1 m, and a copy of it at 8 m for a coarse one."""
+    run("gdal_translate -q -r average -tr 8 8 4097.tif model.tif")
+    projection = "'+proj=tmerc +lon_0=15.0269 +lat_0=46.9351 +datum=WGS84'"
+    for model, size, cell, kernel in [("model.tif", 4097, 0.9, "cubicspline"), ("4097.tif", 1025, 3.5, "cubic")]:
+        half = size * cell / 2
+        warped = best(f"gdalwarp -q -t_srs {projection} -te {-half} {-half} {half} {half} -ts {size} {size} "
+                      f"-r {kernel} -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {model} out.tif", runs=2)
+        made = best(f"pathground resample {model} out.tif --center 15.0269,46.9351 --size {size} --cell {cell}", runs=2)
+        bench.row(f"`resample` to {size}², by {kernel}", made.seconds, "`gdalwarp`", warped.seconds, 1)
 
 
 def cut_tiles(folder: str, across: int) -> None:
@@ -168,6 +184,7 @@ def time_formats(bench: Bench) -> None:
         ("16-bit PNG", "map.png", f"{TO_16_BITS} -of PNG", f"{translate} -of PNG", f"{place} --height-range 0:600"),
         ("16-bit RAW", "map.r16", f"{TO_16_BITS} -of ENVI", f"{translate} -of ENVI", f"{place} --height-range 0:600"),
         ("32-bit RAW", "floats.r32", f"{translate} --config GDAL_PAM_ENABLED NO -of ENVI", "", place),
+            ("ASCII grid, both ways", "grid.asc", f"{translate} -of AAIGrid -co SIGNIFICANT_DIGITS=7", "", ""),
     ]:
         run(f"{make} 4097.tif {name}")
         output = "out" + Path(name).suffix
@@ -192,18 +209,34 @@ def time_input_formats(bench: Bench) -> None:
         run(f"gdal_translate -q {options} 4097.tif {name}")
         copied = best(f"{COPY.removesuffix('3')}{predictor} {name} out.tif", runs=1)
         bench.row(work, bake(f"{name} 130.geojson out.tif", runs=2).seconds, "its copy", copied.seconds)
+    # Terrarium's green is whole metres, up to 255 of them, and its blue their fractions.
+    run("gdal_translate -q -of PNG -ot Byte -a_nodata none -b 1 -b 1 -b 1 -scale_1 0 1 128 128 -scale_2 0 600 0 255 "
+        "-scale_3 0 600 0 255 4097.tif colors.png")
+    bench.row("Terrarium PNG", bake("colors.png 130.geojson out.tif --encoding terrarium", runs=2).seconds, "its copy",
+              best("gdal_translate -q -of PNG colors.png out.png", runs=1).seconds)
 
 
-def time_road_formats(bench: Bench) -> None:
+def time_road_formats(bench: Bench, copy: Cost) -> None:
     run("ogr2ogr -t_srs EPSG:4326 degrees.geojson 130.geojson")
     Path("roads.osm").write_text(as_osm(Path("degrees.geojson").read_text()))
     run("osmium cat roads.osm -o roads.pbf")
-    for name in ["roads.gpkg", "roads.shp", "roads.gpx -dsco GPX_USE_EXTENSIONS=YES"]:
+    for name in ["roads.gpkg", "roads.shp", "roads.gpx -dsco GPX_USE_EXTENSIONS=YES", "roads.fgb", "roads.geojsonl",
+                 "roads.kml", "roads.kmz", "roads.shp.zip"]:
         run(f"ogr2ogr {name} degrees.geojson")
     for work, name in [("GeoPackage", "roads.gpkg"), ("Shapefile", "roads.shp"), ("GPX", "roads.gpx"),
-                       ("OSM XML", "roads.osm"), ("OSM PBF", "roads.pbf")]:
-        copied = best(f"{COPY} 4097.tif out.tif", runs=1).seconds + best(f"ogr2ogr out.gpkg {name}", runs=1).seconds
+                       ("OSM XML", "roads.osm"), ("OSM PBF", "roads.pbf"), ("FlatGeobuf", "roads.fgb"),
+                       ("GeoJSONSeq", "roads.geojsonl"), ("KML", "roads.kml"), ("KMZ", "roads.kmz"),
+                       ("a zipped Shapefile", "roads.shp.zip")]:
+        copied = copy.seconds + best(f"ogr2ogr out.gpkg {name}", runs=1).seconds
         bench.row(f"roads as {work}", bake(f"4097.tif {name} out.tif", runs=2).seconds, "copies of both", copied)
+    # GDAL copies none of these as roads.
+    run("pathground conform -q 4097.tif 130.geojson solved.tif --centerlines solved.geojson --mesh roads.glb")
+    Path("roads.csv").write_text(as_csv(Path("130.geojson").read_text()))
+    Path("overpass.json").write_text(as_overpass(Path("degrees.geojson").read_text()))
+    Path("roads.xodr").write_text(as_opendrive(Path("solved.geojson").read_text()))
+    for work, name in [("CSV", "roads.csv"), ("Overpass JSON", "overpass.json"), ("OpenDRIVE", "roads.xodr"),
+                       ("GLB", "roads.glb")]:
+        bench.row(f"roads as {work}", bake(f"4097.tif {name} out.tif", runs=2).seconds, "copy", copy.seconds)
 
 
 def time_tiles(bench: Bench) -> None:
@@ -247,7 +280,8 @@ def main() -> None:
             bench.table("Other formats, with 130 km")
             time_formats(bench)
             time_input_formats(bench)
-            time_road_formats(bench)
+            time_road_formats(bench, copy)
+            time_levels(bench)
             time_tiles(bench)
             bench.table("Awkward worlds, 4097² unless stated")
             time_awkward_worlds(bench)

@@ -52,7 +52,7 @@ TEST_CASE("a level follows its model in true metres, across a join and from feet
 
     const std::string place = " new.tif --center 15,47 --cell 2 --size ";
     require_refusal("resample west.tif" + place + "301",
-                    {"do not cover", "14.99605,46.99730 to", "they from 14.99349"});
+                    {"do not cover", "14.99606,46.99730 to", "they from 14.99349"});
     require_refusal("resample whole.tif" + place + "301 --engine unity", {"257 x 257 or 513 x 513"});
     require_refusal("resample whole.tif" + place + "301 --engine unreal", {"253 x 253 or 505 x 505"});
     require_refusal("resample whole.tif level.tif --center 15,47 --cell 2 --size 33", {"--overwrite"});

@@ -18,9 +18,9 @@ std::vector<int> sides_taken_by(Engine engine) {
     return {};
 }
 
-/// A landscape is up to 32 components on a side, each of one or two sections of 2^n - 1 cells.
+/// A landscape is up to 32 components on a side, each of one or two sections of 63, 127 or 255 cells.
 bool is_landscape_side(int side) {
-    const auto cells = {7, 14, 15, 30, 31, 62, 63, 126, 127, 254, 255, 510};
+    const auto cells = {63, 126, 127, 254, 255, 510};
     return std::any_of(cells.begin(), cells.end(),
                        [&](int n) { return (side - 1) % n == 0 && side - 1 <= 32 * n; });
 }
@@ -50,8 +50,8 @@ ImportSettings import_settings(const Frame& frame, const MapInfo& map) {
     const bool is_16_bit = storage.type == SampleType::uint16;
     if (is_16_bit) settings.height_range = {storage.height(0), storage.height(65535)};
     // Only Terrain3D imports floats.
- if (!is_16_bit && settings.engine != Engine::terrain3d) settings.engine.reset();
- if (!settings.engine) return settings;
+    if (!is_16_bit && settings.engine != Engine::terrain3d) settings.engine.reset();
+    if (!settings.engine) return settings;
 
     const GltfSpace space = gltf_space(frame, settings.engine);
     const Vec3 first = space.point({}), last = space.point(at_height(frame.grid.box().high, 0));

@@ -68,7 +68,8 @@ Output output_for(const BakeRequest& request, const MapStore& input, size_t terr
     if (has_prj(source.info.file.format) && !stays_itself &&
         (output.in_place || same_file(request.input, request.output)))
         fail(
-            "{}: pathground cannot write this file back as it is, so it cannot bake in place; name another "
+            "{}: pathground reads this file but cannot write it as it is, so it cannot bake in place; name "
+            "another "
             "output",
             source.path.string());
     if (!input.is_folder() && source.history && source.history->manifest.frame.grid.window() != source.window)

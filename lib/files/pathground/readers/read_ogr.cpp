@@ -219,8 +219,10 @@ std::vector<GDALDatasetUniquePtr> open_sources(const Path& path, const OgrFormat
     const bool is_zip = format.extension == ".zip" || format.extension == ".kmz";
     const std::vector<std::string> packed = is_zip ? files_in_zip(path) : std::vector<std::string>{};
     if (format.extension != ".zip") {
-        datasets.push_back(
-            open_dataset(path, GDAL_OF_VECTOR, {format.driver}, {".shx", ".dbf", ".prj", ".cpg"}));
+        std::vector drivers{format.driver};
+        // GDAL takes a sequence of one feature for GeoJSON.
+        if (std::string_view(format.driver) == "GeoJSONSeq") drivers.push_back("GeoJSON");
+        datasets.push_back(open_dataset(path, GDAL_OF_VECTOR, drivers, {".shx", ".dbf", ".prj", ".cpg"}));
         return datasets;
     }
     const std::array<const char*, 2> drivers{format.driver, nullptr};
