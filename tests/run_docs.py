@@ -52,7 +52,8 @@ def run_page(page: Path, folder: Path) -> int:
     for name, language, body in BLOCK.findall(text):
         if name:
             document = json.loads(body)
-            schema = ROOT / "docs/schemas" / ("roads.schema.json" if "roads" in document else "config.schema.json")
+            kind = "project" if "out" in document else "roads" if "roads" in document else "config"
+            schema = ROOT / f"docs/schemas/{kind}.schema.json"
             jsonschema.validate(document, json.loads(schema.read_text()))
             (folder / name).write_text(body)
         elif language == "sh":

@@ -111,6 +111,10 @@ TEST_CASE("a table's rows are points, grouped by id, with their heights and widt
 
     write_file("roads.csv", "id,x,y\na,1,1\na,9,9\nb,2,20\nb,30,30\na,20,20\n");
     CHECK_THROWS_WITH(roads_in("roads.csv"), mentions("not together"));
+    write_file("roads.csv", "id,x,y\nmian,1,1\nmain,9,9\nmain,20,20\n");
+    CHECK_THROWS_WITH(roads_in("roads.csv"), mentions("only one of road \"mian\""));
+    write_file("roads.csv", "x,y\n10,2,000\n80,20\n");
+    CHECK_THROWS_WITH(roads_in("roads.csv"), mentions("more cells"));
     write_file("roads.csv", "10,20\n80,20\n");
     CHECK_THROWS_WITH(roads_in("roads.csv"), mentions("no header"));
     write_file("roads.csv", "x,y,width\n10,20,wide\n80,20,5\n");

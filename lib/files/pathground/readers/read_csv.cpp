@@ -73,7 +73,7 @@ std::vector<size_t> road_starts(const PlaceTable& table, std::optional<size_t> i
     };
     std::set<std::string> seen{id_of(0)};
     for (size_t row = 1; row < table.rows.size(); ++row) {
-        if (id_of(row) == id_of(row - 1) || id_of(row).empty()) continue;
+        if (id_of(row) == id_of(starts.back()) || id_of(row).empty()) continue;
         if (!seen.insert(id_of(row)).second)
             fail("the points of road {} are not together; sort the rows by road", in_quotes(id_of(row)));
         starts.push_back(row);
@@ -81,6 +81,10 @@ std::vector<size_t> road_starts(const PlaceTable& table, std::optional<size_t> i
     // An id that is new on every row numbers the points.
     if (starts.size() == table.rows.size()) starts = {0};
     starts.push_back(table.rows.size());
+    for (size_t i = 0; i + 1 < starts.size(); ++i)
+        if (starts[i + 1] == starts[i] + 1)
+            fail("point {} is the only one of road {}; check its id", starts[i] + 1,
+                 in_quotes(id_of(starts[i])));
     return starts;
 }
 
@@ -158,6 +162,13 @@ Feature road_in_rows(const PlaceTable& table, const RoadColumns& columns, const 
     std::vector<Vec3>& line = feature.parts.emplace_back();
     std::vector<size_t> rows;
     for (size_t row = first; row < end; ++row) {
+        const CsvRow& cells = table.rows[row];
+        for (size_t extra = table.header.size(); extra < cells.size(); ++extra)
+            if (!cells[extra].empty())
+                fail(
+                    "point {} is {}, with more cells than the header; give numbers with no separator of "
+                    "thousands",
+                    row + 1, table.quoted(cells));
         const Vec2 place = table.place(row) * (table.columns.are_degrees ? 1 : 1 / units);
         line.push_back(checked_position(at_height(place, measure_in(table, row, columns.height))));
         rows.push_back(row);
