@@ -120,7 +120,7 @@ Box degrees_of(const Frame& frame, const Box& area) {
 }
 
 ResampleResult make_level(const ResampleRequest& request) {
-    const auto [cols, rows] = request.size;
+    const int cols = request.size[0], rows = request.size[1];
     if (std::min(cols, rows) < 2 || std::max(cols, rows) > limits::map_side)
         fail("--size: give from 2 to the limit of {} samples on a side", limits::map_side);
     require_extension(request.output, "resample", {".tif", ".tiff"});
