@@ -103,11 +103,12 @@ ExitCode run_conform(const CLI::App& command, const ConformFlags& flags) {
     if (std::filesystem::exists(project) && !request.overwrite)
         fail(ErrorCode::would_overwrite, "{}: it exists; pass --overwrite to replace it, or name another",
              project.string());
-    Transaction transaction(project, false);
-    const Path staged = transaction.stage(project);
+    // The bake may lock the project's folder, so the project is tried before it, and written after.
+    Transaction(project, false).stage(project);
     const BakeResult result = bake(request);
-    File::write(staged).append(
-        bytes_of(project_text(command, result, std::filesystem::absolute(project).parent_path())));
+    Transaction transaction(project, false);
+    transaction.write(
+        project, bytes_of(project_text(command, result, std::filesystem::absolute(project).parent_path())));
     transaction.commit();
     return conclude(flags, result);
 }

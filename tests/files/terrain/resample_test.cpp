@@ -96,6 +96,17 @@ TEST_CASE("--center and --crs lay longitudes and latitudes on a game's own map",
         CHECK(baked(50, 80) == 20000);
         succeed("status out.png north.csv");
     }
+    // Unity's format does not turn a picture over.
+    write_raw16("flat.r16", make_ground({129, 129}, [](Vec2) { return 20000; }));
+    require_shell("gdal_translate -q -of PNG -outsize 129 129 flat.png square.png");
+    for (const char* input : {"square.png", "flat.r16"}) {
+        succeed(std::string("conform ") + input +
+                " north.csv unity.raw --cell 2 --height-range 0:655.36 --center 15,47 --engine unity");
+        CHECK_THAT(read_raw16("unity.raw", 129)(64, input == std::string("square.png") ? 34 : 94),
+                   near(20494, 1));
+        succeed("verify unity.raw");
+        succeed("status unity.raw north.csv");
+    }
     write_raster("model.tif", model_of(downs));
     require_refusal("conform model.tif north.csv new.tif --center 15,47", {"it has a CRS"});
 }

@@ -32,6 +32,8 @@ inline constexpr uint64_t lanes = 100;
 /// Metres between an authored road and the ground, outside bridges and tunnels.
 inline constexpr double height_over_ground = 100;
 inline constexpr int map_side = 262'144;
+/// Of one that is resampled.
+inline constexpr int level_side = 32'769;
 /// Texels of a PNG or EXR, or of one strip or tile of a TIFF, which are decoded whole.
 inline constexpr uint64_t decoded_texels = 16'385ULL * 16'385ULL;
 inline constexpr double smallest_cell = 0.001;

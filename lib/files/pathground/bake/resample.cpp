@@ -121,8 +121,8 @@ Box degrees_of(const Frame& frame, const Box& area) {
 
 ResampleResult make_level(const ResampleRequest& request) {
     const int cols = request.size[0], rows = request.size[1];
-    if (std::min(cols, rows) < 2 || std::max(cols, rows) > limits::map_side)
-        fail("--size: give from 2 to the limit of {} samples on a side", limits::map_side);
+    if (std::min(cols, rows) < 2 || std::max(cols, rows) > limits::level_side)
+        fail("--size: give from 2 to the limit of {} samples on a side", limits::level_side);
     require_extension(request.output, "resample", {".tif", ".tiff"});
     if (request.engine) within("--size", [&] { require_level_size(*request.engine, cols, rows); });
     require_apart(request.models, {request.output});

@@ -116,12 +116,12 @@ GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal) {
         if (attempt.failed()) reason = attempt.reason();
     }
     if (!dataset && format.value_or(Format::read_only) == Format::read_only) {
-        // The rarer formats of elevation models. None of these can name another file or a server to read.
+        // The rarer formats of elevation models. Unlike a VRT, none is a list of other datasets.
         register_other_drivers();
         dataset = open_dataset(
             path, GDAL_OF_RASTER,
-            {"HFA", "DTED", "USGSDEM", "XYZ", "BT", "HF2", "GSAG", "GSBG", "GS7BG", "SAGA", "GRASSASCIIGrid",
-             "ZMap", "SIGDEM", "Terragen", "Leveller", "GPKG", "netCDF", "JP2OpenJPEG"},
+            {"HFA", "DTED", "USGSDEM", "XYZ", "BT", "HF2", "GSAG", "GSBG", "GS7BG", "GRASSASCIIGrid", "ZMap",
+             "SIGDEM", "Terragen", "Leveller", "GPKG", "netCDF", "JP2OpenJPEG"},
             sidecars);
         if (dataset) reason.clear();
     }
@@ -129,7 +129,7 @@ GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal) {
         fail(
             "it cannot be read as a heightmap ({}); if it is cut short or damaged, export it again, and if "
             "it is of another format, convert it to GeoTIFF. Also read are RAW, PNG, EXR, ASCII grid, SRTM, "
-            "ENVI, EHdr, Erdas, DTED, USGS DEM, XYZ, BT, HF2, Surfer, SAGA, GRASS ASCII, ZMap, SIGDEM, "
+            "ENVI, EHdr, Erdas, DTED, USGS DEM, XYZ, BT, HF2, Surfer, GRASS ASCII, ZMap, SIGDEM, "
             "Terragen, Leveller, GeoPackage, netCDF and JPEG 2000",
             reason.empty() ? gdal.reason() : reason);
     return dataset;

@@ -56,10 +56,7 @@ Placement place(const FileFacts& file, const Interpretation& options) {
 }
 
 /// Ties a map that has no CRS to the globe, if the flags ask for that.
-Placement put_on_globe(const FileFacts& file, Interpretation options) {
-    // A picture of a real place has north at its top. Unity's own export starts at the south.
-    if (options.center && !file.placement && !options.flip_y)
-        options.flip_y = file.format != Format::raw || engine_of(options) != Engine::unity;
+Placement put_on_globe(const FileFacts& file, const Interpretation& options) {
     Placement placement = place(file, options);
     if (!options.center && !options.crs) return placement;
     if (file.placement && !file.placement->crs.empty())
@@ -181,6 +178,9 @@ MapInfo resolve_map(FileFacts file, Interpretation how, bool has_own_heights) {
             info.file.type == SampleType::float32 ? static_cast<float>(*no_data) : *no_data;
     if (range && info.how.engine == Engine::unity)
         info.storage.engine_slack = ((*range)[1] - (*range)[0]) * sample_unit / unity_steps / 2;
+    // A picture of a real place has north at its top. Unity's own export starts at the south.
+    if (info.how.center && !info.file.placement && !info.how.flip_y)
+        info.how.flip_y = info.file.format != Format::raw || engine_of(info.how) != Engine::unity;
     info.placement = put_on_globe(info.file, info.how);
     if (info.file.format == Format::ascii_grid) info.storage.engine_slack = ascii_digit_slack;
     if (info.file.format == Format::raw) info.how.size = {info.file.cols, info.file.rows};
