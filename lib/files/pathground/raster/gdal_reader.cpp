@@ -107,7 +107,7 @@ GDALDatasetUniquePtr open_raster(const Path& path, const GdalScope& gdal) {
         drivers = {format == Format::png ? "PNG" : "GTiff"};
     if (!format) drivers.push_back("GTiff");
     const std::vector<std::string> sidecars{".aux.xml", ".hdr", ".prj",  ".tfw", ".tifw", ".tiffw",
-                                            ".tab",     ".pgw", ".pngw", ".blw", ".wld",  ".sgrd"};
+                                            ".tab",     ".pgw", ".pngw", ".blw", ".wld"};
     std::string reason;
     GDALDatasetUniquePtr dataset;
     {
