@@ -37,14 +37,13 @@ std::vector<Footprint> build_riverbeds(const Layout& layout, const std::vector<C
         const Alignment& river = layout.alignments[id];
         const std::vector<Section>& sections = corridors[id].sections;
         std::vector<Footprint> beds;
-        const Road* open = nullptr;  // The road of the last bed, while that runs on.
         for (size_t i = 0; i < sections.size() && river.is_river; ++i) {
             const Station& station = river.stations[sections[i].station];
-            if (open != nullptr) add_trough_section(station, sections[i], site, beds.back());
-            if (station.role != Role::ground || station.road != open) open = nullptr;
-            if (open != nullptr || station.role != Role::ground) continue;
-            open = station.road;
-            beds.emplace_back(styled_as(*open, Role::riverbed, 2 * station.half_width)).lod = 0;
+            const Station& before = river.stations[sections[i > 0 ? i - 1 : 0].station];
+            const bool is_open = i > 0 && before.role == Role::ground;
+            if (is_open) add_trough_section(station, sections[i], site, beds.back());
+            if (station.role != Role::ground || (is_open && station.road == before.road)) continue;
+            beds.emplace_back(styled_as(*station.road, Role::riverbed, 2 * station.half_width)).lod = 0;
             add_trough_section(station, sections[i], site, beds.back());
         }
         return beds;
