@@ -208,6 +208,7 @@ std::vector<std::string> files_in_zip(const Path& path) {
             fail(ErrorCode::over_limit, "it unpacks to more than the limit of {} MB; unzip it first",
                  limits::unzipped_bytes >> 20U);
     }
+    if (files.empty()) fail("it is no whole zip; if it is cut short or damaged, download it again");
     std::sort(files.begin(), files.end());
     return files;
 }
@@ -230,8 +231,7 @@ std::vector<GDALDatasetUniquePtr> open_sources(const Path& path, const OgrFormat
         if (extension_of(name) == ".shp")
             datasets.emplace_back(
                 GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, drivers.data()));
-    if (datasets.empty())
-        fail("it holds no shapefile; if it is cut short, download it again, and else unzip it");
+    if (datasets.empty()) fail("it holds no shapefile; unzip it, and name the file of roads");
     return datasets;
 }
 
