@@ -47,8 +47,10 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
 void ordered_pipeline(size_t count, const std::function<std::function<void()>(size_t)>& work) {
     using Step = std::function<void()>;
     size_t next = 0;
+    std::exception_ptr failure;
+    std::atomic<bool> has_failed = false;
     const auto issue = [&](tbb::flow_control& control) {
-        if (next == count) control.stop();
+        if (next == count || has_failed) control.stop();
         return next++;
     };
     const auto compute = [&](size_t i) -> Step {
@@ -58,12 +60,21 @@ void ordered_pipeline(size_t count, const std::function<std::function<void()>(si
             return [error = std::current_exception()] { std::rethrow_exception(error); };
         }
     };
+    // TBB would leak the steps in flight if an exception passed through it.
+    const auto finish = [&](const Step& step) {
+        try {
+            if (!has_failed) step();
+        } catch (...) {
+            failure = std::current_exception();
+            has_failed = true;
+        }
+    };
     const auto in_flight = 8 * thread_count();
     tbb::parallel_pipeline(in_flight,
                            tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, issue) &
                                tbb::make_filter<size_t, Step>(tbb::filter_mode::parallel, compute) &
-                               tbb::make_filter<Step, void>(tbb::filter_mode::serial_in_order,
-                                                            [](const Step& step) { step(); }));
+                               tbb::make_filter<Step, void>(tbb::filter_mode::serial_in_order, finish));
+    if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace pathground
