@@ -163,7 +163,8 @@ def time_levels(bench: Bench) -> None:
         half = size * cell / 2
         warped = best(f"gdalwarp -q -t_srs {projection} -te {-half} {-half} {half} {half} -ts {size} {size} "
                       f"-r {kernel} -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3 {model} out.tif", runs=2)
-        made = best(f"pathground resample {model} out.tif --center 15.0269,46.9351 --size {size} --cell {cell}", runs=2)
+        made = best(f"pathground resample -q {model} out.tif --center 15.0269,46.9351 --size {size} --cell {cell}",
+                    runs=2)
         bench.row(f"`resample` to {size}², by {kernel}", made.seconds, "`gdalwarp`", warped.seconds, 1)
 
 
